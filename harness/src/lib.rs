@@ -1,0 +1,1 @@
+//! A shader conformance harness on wgpu.
