@@ -1,0 +1,52 @@
+//! The stable numbers of errors and warnings.
+
+use std::fmt;
+
+/// A kind of error or warning. It prints as `E0201`, or as `W0301` if a flag can silence it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Code(pub(crate) &'static CodeEntry);
+
+/// What [`codes!`] records about a [`Code`].
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct CodeEntry {
+    pub(crate) number: u16,
+    pub(crate) summary: &'static str,
+    /// For a warning, the `NAME` in `-Wno-NAME`.
+    pub(crate) flag: Option<&'static str>,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = if self.0.flag.is_some() { 'W' } else { 'E' };
+        write!(formatter, "{letter}{:04}", self.0.number)
+    }
+}
+
+/// Declares a stage's codes as constants, and `ALL` as the list of them.
+///
+/// ```text
+/// codes! {
+///     UNDECLARED = 301, "A name is used but not declared.";
+///     TRUNCATION = 302, "A vector is implicitly truncated.", warning "conversion";
+/// }
+/// ```
+macro_rules! codes {
+    (@flag) => { None };
+    (@flag $flag:literal) => { Some($flag) };
+    ($($name:ident = $number:literal, $summary:literal $(, warning $flag:literal)?;)*) => {
+        $(
+            #[doc = $summary]
+            pub(crate) const $name: $crate::diagnostic::Code =
+                $crate::diagnostic::Code(&$crate::diagnostic::CodeEntry {
+                    number: $number,
+                    summary: $summary,
+                    flag: $crate::diagnostic::codes!(@flag $($flag)?),
+                });
+        )*
+
+        /// Every code of this stage.
+        pub(crate) const ALL: &[$crate::diagnostic::Code] = &[$($name),*];
+    };
+}
+
+pub(crate) use codes;

@@ -1,0 +1,23 @@
+//! Errors and warnings.
+//!
+//! A stage pushes a [`Report`], which holds spans, into the [`Reports`] of its compilation. Each
+//! stage declares its own [`Code`]s with [`codes!`], in its own range:
+//!
+//! | Numbers | Stage |
+//! |---|---|
+//! | 01xx | source and preprocessor |
+//! | 02xx | parser |
+//! | 03xx, 04xx | checker |
+//! | 05xx | built-in functions and methods |
+//! | 06xx | stage interface |
+//! | 07xx | lowering and passes |
+//! | 08xx | layout, binding, emission and targets |
+//! | 09xx | driver |
+
+mod code;
+mod report;
+mod suggest;
+
+pub(crate) use code::{Code, CodeEntry, codes};
+pub(crate) use report::{Checkpoint, Report, Reports};
+pub(crate) use suggest::did_you_mean;

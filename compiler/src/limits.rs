@@ -1,0 +1,39 @@
+//! Every budget for depth and size.
+//!
+//! Input that exceeds one gets a located error. The depths are chosen so that no stage overflows
+//! a 2 MiB stack, even in a debug build.
+
+/// Errors reported in one compilation. Later ones are counted but not kept.
+pub(crate) const ERRORS: usize = 50;
+
+/// Warnings reported in one compilation.
+pub(crate) const WARNINGS: usize = 200;
+
+/// Bytes of source text in one compilation, counting a file each time that it is included.
+pub(crate) const SOURCE_BYTES: usize = 1 << 30;
+
+/// Files open at once through `#include`.
+pub(crate) const INCLUDE_DEPTH: usize = 200;
+
+/// `#include` directives followed in one compilation.
+pub(crate) const INCLUDES: usize = 1 << 16;
+
+/// Macro calls nested inside the arguments of other macro calls.
+pub(crate) const MACRO_ARGUMENT_DEPTH: usize = 256;
+
+/// Tokens that macro expansion may produce in one compilation.
+pub(crate) const EXPANDED_TOKENS: usize = 1 << 23;
+
+/// Constructs nested in the syntax tree: brackets, blocks, unary operators, right operands,
+/// postfix operators, template arguments, structs and namespaces, all counted together. The left
+/// operands of `a + b + ...` and the arms of `else if` are not counted.
+pub(crate) const NESTING_DEPTH: usize = 256;
+
+/// Templates whose instantiation is under way at once.
+pub(crate) const INSTANTIATION_DEPTH: usize = 64;
+
+/// Structs and arrays nested in one type.
+pub(crate) const TYPE_DEPTH: usize = 128;
+
+/// Words in one SPIR-V instruction, fixed by the format.
+pub(crate) const INSTRUCTION_WORDS: usize = 65_535;
