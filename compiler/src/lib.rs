@@ -3,5 +3,8 @@
 mod arena;
 mod diagnostic;
 mod limits;
+mod listing;
 mod source;
 mod symbol;
+
+pub use listing::{MalformedModule, listing, words_from_bytes};

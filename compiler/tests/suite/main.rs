@@ -1,0 +1,3 @@
+//! The compiler's integration tests, as one program so that they link once.
+
+mod listing;
