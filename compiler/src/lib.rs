@@ -6,5 +6,6 @@ mod limits;
 mod listing;
 mod source;
 mod symbol;
+mod syntax;
 
 pub use listing::{MalformedModule, listing, words_from_bytes};
