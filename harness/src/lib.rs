@@ -1,1 +1,13 @@
-//! A shader conformance harness on wgpu.
+//! A conformance harness that runs HLSL shaders through wgpu and checks what comes back.
+
+mod case;
+mod command;
+mod read;
+mod results;
+
+use std::process::ExitCode;
+
+/// The `shadeproof` program.
+pub fn main() -> ExitCode {
+    command::main()
+}

@@ -1,0 +1,184 @@
+//! Buffers, textures and samplers, with their first contents. How a resource is used (uniform,
+//! storage, vertex data, render target, cube view) follows from the steps and shaders that use it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Format, ResourceId, Scalar};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Resource {
+    /// For messages only. Steps say what it is bound to.
+    pub name: String,
+    pub kind: ResourceKind,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum ResourceKind {
+    Buffer(Buffer),
+    Texture(Texture),
+    Sampler(Sampler),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Buffer {
+    /// A constant buffer that is shorter than its block is padded with zeros.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+    /// Written over `bytes` at the offsets that the first shader to use the buffer reflects.
+    pub members: Vec<Member>,
+    /// The element format, when it is bound to a `Buffer<T>` or `RWBuffer<T>`. `None` is `T`'s own.
+    pub format: Option<Format>,
+    /// The 4-byte buffer that holds its counter. Without one, a counter starts at zero.
+    pub counter: Option<ResourceId>,
+}
+
+impl Buffer {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self {
+            bytes,
+            ..Self::default()
+        }
+    }
+}
+
+/// A member of a block by name, with its scalars in the order of an HLSL initialiser list.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Member {
+    pub name: String,
+    pub numbers: Vec<Number>,
+    /// Where the case file gives it.
+    pub origin: String,
+}
+
+/// A number that has no type yet.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Number {
+    Integer(i128),
+    Float(f64),
+    Bits(u64),
+}
+
+impl Number {
+    /// Its bits as a `scalar`, or `None` where it does not fit. An integer is the stored code of a
+    /// normalised type, and fits an integer type of either signedness.
+    pub fn bits(self, scalar: Scalar) -> Option<u64> {
+        let mask = scalar.mask();
+        match self {
+            Self::Bits(bits) => (bits <= mask).then_some(bits),
+            Self::Float(number) => (!scalar.is_integer()).then(|| scalar.encode(number)),
+            Self::Integer(number) if scalar.class() == super::Class::Float => {
+                Some(scalar.encode(number as f64))
+            }
+            Self::Integer(number) => (-i128::from(mask / 2) - 1..=i128::from(mask))
+                .contains(&number)
+                .then_some(number as u64 & mask),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Texture {
+    pub format: Format,
+    pub dimension: Dimension,
+    /// Width, height and depth; 1 along the axes that the dimension lacks.
+    pub size: [u32; 3],
+    /// A cube is six layers of a 2D texture.
+    pub layers: u32,
+    pub mips: u32,
+    pub samples: u32,
+    /// Tightly packed, nested from the outside in: mip, layer or slice, row, texel, sample. What
+    /// is missing at the end is zeros, so this is empty for a texture of zeros.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Dimension {
+    One,
+    Two,
+    Three,
+}
+
+impl Texture {
+    /// A 2D texture of zeros with one layer, mip and sample.
+    pub fn new(format: Format, width: u32, height: u32) -> Self {
+        Self {
+            format,
+            dimension: Dimension::Two,
+            size: [width, height, 1],
+            layers: 1,
+            mips: 1,
+            samples: 1,
+            bytes: Vec::new(),
+        }
+    }
+
+    /// Width, height, and the number of slices or layers.
+    pub fn mip_size(&self, mip: u32) -> [u32; 3] {
+        let [width, height, depth] = self.size.map(|size| (size >> mip).max(1));
+        [width, height, depth * self.layers]
+    }
+
+    /// The number of texels in a mip, counting each sample.
+    pub fn mip_texels(&self, mip: u32) -> usize {
+        let texels: usize = self.mip_size(mip).iter().map(|&n| n as usize).product();
+        texels * self.samples as usize
+    }
+
+    /// The number of texels in all mips. The texture must be within the limits.
+    pub fn texels(&self) -> usize {
+        (0..self.mips).map(|mip| self.mip_texels(mip)).sum()
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Sampler {
+    pub min_filter: Filter,
+    pub mag_filter: Filter,
+    pub mip_filter: Filter,
+    pub address: [Address; 3],
+    pub border: Border,
+    pub compare: Option<Comparison>,
+    /// The least and the greatest level of detail.
+    pub lod: Option<[f32; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Filter {
+    #[default]
+    Point,
+    Linear,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Address {
+    #[default]
+    Clamp,
+    Wrap,
+    Mirror,
+    Border,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Border {
+    #[default]
+    Transparent,
+    Black,
+    White,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Comparison {
+    Never,
+    Less,
+    Equal,
+    LessEqual,
+    Greater,
+    NotEqual,
+    GreaterEqual,
+    Always,
+}

@@ -1,0 +1,224 @@
+//! The numbers that buffers and texels hold, and their little-endian bits.
+
+use std::fmt;
+use std::str::FromStr;
+
+use half::f16;
+use serde::{Deserialize, Serialize};
+
+/// A value of one of these travels as its bits, zero-extended to a `u64`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Scalar {
+    Unorm8,
+    Snorm8,
+    U8,
+    I8,
+    Unorm16,
+    Snorm16,
+    U16,
+    I16,
+    F16,
+    U32,
+    I32,
+    F32,
+    U64,
+    I64,
+    F64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Unsigned,
+    Signed,
+    Unorm,
+    Snorm,
+    Float,
+}
+
+impl Scalar {
+    /// In bytes.
+    pub fn size(self) -> usize {
+        match self {
+            Self::Unorm8 | Self::Snorm8 | Self::U8 | Self::I8 => 1,
+            Self::Unorm16 | Self::Snorm16 | Self::U16 | Self::I16 | Self::F16 => 2,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::U64 | Self::I64 | Self::F64 => 8,
+        }
+    }
+
+    pub fn class(self) -> Class {
+        match self {
+            Self::U8 | Self::U16 | Self::U32 | Self::U64 => Class::Unsigned,
+            Self::I8 | Self::I16 | Self::I32 | Self::I64 => Class::Signed,
+            Self::Unorm8 | Self::Unorm16 => Class::Unorm,
+            Self::Snorm8 | Self::Snorm16 => Class::Snorm,
+            Self::F16 | Self::F32 | Self::F64 => Class::Float,
+        }
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self.class(), Class::Unsigned | Class::Signed)
+    }
+
+    /// Every bit of the type set.
+    pub fn mask(self) -> u64 {
+        u64::MAX >> (64 - 8 * self.size())
+    }
+
+    /// The bits of the value nearest to `number`.
+    pub fn encode(self, number: f64) -> u64 {
+        let largest = self.mask();
+        let bits = match (self, self.class()) {
+            (Self::F16, _) => f16::from_f64(number).to_bits().into(),
+            (Self::F32, _) => (number as f32).to_bits().into(),
+            (_, Class::Float) => number.to_bits(),
+            (_, Class::Unorm) => (number.clamp(0.0, 1.0) * largest as f64).round() as u64,
+            (_, Class::Snorm) => {
+                (number.clamp(-1.0, 1.0) * (largest / 2) as f64).round() as i64 as u64
+            }
+            (_, Class::Unsigned) => number.round() as u64,
+            (_, Class::Signed) => number.round() as i64 as u64,
+        };
+        bits & largest
+    }
+
+    pub fn decode(self, bits: u64) -> f64 {
+        match (self, self.class()) {
+            (Self::F16, _) => f16::from_bits(bits as u16).to_f64(),
+            (Self::F32, _) => f32::from_bits(bits as u32).into(),
+            (_, Class::Float) => f64::from_bits(bits),
+            (_, Class::Unorm) => bits as f64 / self.mask() as f64,
+            (_, Class::Snorm) => (self.signed(bits) as f64 / (self.mask() / 2) as f64).max(-1.0),
+            (_, Class::Unsigned) => bits as f64,
+            (_, Class::Signed) => self.signed(bits) as f64,
+        }
+    }
+
+    /// `bits` as a two's complement number of this width.
+    pub fn signed(self, bits: u64) -> i64 {
+        let spare = 64 - 8 * self.size();
+        ((bits << spare) as i64) >> spare
+    }
+
+    /// The value at the start of `bytes`.
+    pub fn read(self, bytes: &[u8]) -> u64 {
+        let mut word = [0; 8];
+        word[..self.size()].copy_from_slice(&bytes[..self.size()]);
+        u64::from_le_bytes(word)
+    }
+
+    pub fn append(self, bits: u64, bytes: &mut Vec<u8>) {
+        bytes.extend_from_slice(&bits.to_le_bytes()[..self.size()]);
+    }
+
+    /// The shortest text that reads back as the same value.
+    pub fn show(self, bits: u64) -> String {
+        match (self, self.class()) {
+            (_, Class::Unsigned) => bits.to_string(),
+            (_, Class::Signed) => self.signed(bits).to_string(),
+            (Self::F64, _) => format!("{:?}", self.decode(bits)),
+            _ => format!("{:?}", self.decode(bits) as f32),
+        }
+    }
+
+    pub fn show_bits(self, bits: u64) -> String {
+        format!("0x{bits:0digits$x}", digits = 2 * self.size())
+    }
+}
+
+/// The format of a texel, a typed buffer's element or a vertex attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Format {
+    pub scalar: Scalar,
+    /// 1 to 4.
+    pub channels: u8,
+    pub aspect: Aspect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Aspect {
+    Color,
+    Srgb,
+    Depth,
+}
+
+const CHANNEL_NAMES: [&str; 4] = ["r", "rg", "rgb", "rgba"];
+
+const SCALAR_NAMES: [(Scalar, &str); 15] = [
+    (Scalar::Unorm8, "8unorm"),
+    (Scalar::Snorm8, "8snorm"),
+    (Scalar::U8, "8uint"),
+    (Scalar::I8, "8sint"),
+    (Scalar::Unorm16, "16unorm"),
+    (Scalar::Snorm16, "16snorm"),
+    (Scalar::U16, "16uint"),
+    (Scalar::I16, "16sint"),
+    (Scalar::F16, "16float"),
+    (Scalar::U32, "32uint"),
+    (Scalar::I32, "32sint"),
+    (Scalar::F32, "32float"),
+    (Scalar::U64, "64uint"),
+    (Scalar::I64, "64sint"),
+    (Scalar::F64, "64float"),
+];
+
+impl Format {
+    pub const RGBA32_FLOAT: Self = Self::color(Scalar::F32, 4);
+    pub const RGBA8_UNORM: Self = Self::color(Scalar::Unorm8, 4);
+    pub const DEPTH32_FLOAT: Self = Self {
+        aspect: Aspect::Depth,
+        ..Self::color(Scalar::F32, 1)
+    };
+    const RGBA8_SRGB: Self = Self {
+        aspect: Aspect::Srgb,
+        ..Self::RGBA8_UNORM
+    };
+
+    pub const fn color(scalar: Scalar, channels: u8) -> Self {
+        let aspect = Aspect::Color;
+        Self {
+            scalar,
+            channels,
+            aspect,
+        }
+    }
+
+    /// Of one texel, in bytes.
+    pub fn size(self) -> usize {
+        self.scalar.size() * usize::from(self.channels)
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        SCALAR_NAMES
+            .into_iter()
+            .flat_map(|(scalar, _)| (1..=4).map(move |channels| Self::color(scalar, channels)))
+            .chain([Self::DEPTH32_FLOAT, Self::RGBA8_SRGB])
+    }
+}
+
+/// WebGPU's spelling.
+impl fmt::Display for Format {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let channels = CHANNEL_NAMES[usize::from(self.channels) - 1];
+        let (_, scalar) = SCALAR_NAMES[self.scalar as usize];
+        match self.aspect {
+            Aspect::Color => write!(formatter, "{channels}{scalar}"),
+            Aspect::Srgb => write!(formatter, "{channels}{scalar}-srgb"),
+            Aspect::Depth => write!(formatter, "depth{scalar}"),
+        }
+    }
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::all()
+            .find(|format| format.to_string() == name)
+            .ok_or_else(|| {
+                format!(
+                    "unknown format `{name}`; formats are spelt like `rgba8unorm` or `r32float`"
+                )
+            })
+    }
+}

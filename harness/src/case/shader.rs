@@ -1,0 +1,109 @@
+//! A shader and how to compile it, in terms that every compiler can be told.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Shader {
+    /// Names the source in messages, and is where its includes are looked for. It need not exist.
+    pub path: PathBuf,
+    pub source: Source,
+    pub stage: Stage,
+    pub entry: String,
+    pub settings: Settings,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Source {
+    Hlsl(String),
+    /// A module that some compiler has already built.
+    Spirv(Vec<u32>),
+}
+
+/// wgpu runs the first three. The others can only be compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Stage {
+    Vertex,
+    Pixel,
+    Compute,
+    Geometry,
+    Hull,
+    Domain,
+}
+
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vertex => "vertex",
+            Self::Pixel => "pixel",
+            Self::Compute => "compute",
+            Self::Geometry => "geometry",
+            Self::Hull => "hull",
+            Self::Domain => "domain",
+        }
+    }
+}
+
+/// The default is DXC's with no flags.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub defines: Vec<(String, String)>,
+    pub include_directories: Vec<PathBuf>,
+    pub version: HlslVersion,
+    /// Major and minor. `None` is the newest.
+    pub shader_model: Option<(u8, u8)>,
+    pub layout: Layout,
+    pub flags: Vec<Flag>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum HlslVersion {
+    #[serde(rename = "2016")]
+    V2016,
+    #[serde(rename = "2017")]
+    V2017,
+    #[serde(rename = "2018")]
+    V2018,
+    #[default]
+    #[serde(rename = "2021")]
+    V2021,
+    #[serde(rename = "202x")]
+    V202x,
+}
+
+/// The rules that place the members of buffers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Layout {
+    #[default]
+    Default,
+    DirectX,
+    Gl,
+    Scalar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Flag {
+    /// hlslc's `--exact`.
+    Exact,
+    /// `-enable-16bit-types`.
+    #[serde(rename = "16bit-types")]
+    SixteenBitTypes,
+    /// `-Zpr`.
+    RowMajor,
+    /// `-Od`.
+    Unoptimized,
+    /// `-fvk-use-dx-position-w`.
+    DxPositionW,
+    /// `-fvk-support-nonzero-base-vertex` and `-fvk-support-nonzero-base-instance`.
+    ZeroBasedIds,
+    /// `-flegacy-macro-expansion`.
+    LegacyMacroExpansion,
+    /// `-flegacy-resource-reservation`.
+    LegacyResourceReservation,
+    /// `-Gec`.
+    BackwardCompatible,
+}

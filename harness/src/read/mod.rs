@@ -1,0 +1,1 @@
+//! Files in, [`Case`](crate::case::Case)s out. Each format has its own reader.
