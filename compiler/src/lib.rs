@@ -1,11 +1,19 @@
 //! An HLSL to SPIR-V compiler.
 
 mod arena;
+mod builtins;
+mod constant;
 mod diagnostic;
+mod global;
+mod ir;
 mod limits;
 mod listing;
+mod op;
+mod options;
 mod source;
 mod symbol;
 mod syntax;
+mod tree;
+mod types;
 
 pub use listing::{MalformedModule, listing, words_from_bytes};

@@ -42,7 +42,10 @@ pub(crate) enum DeclarationKind {
         members: List<Handle<Declaration>>,
     },
     /// `namespace name = a::b;`
-    NamespaceAlias { name: Name, target: Handle<Path> },
+    NamespaceAlias {
+        name: Name,
+        target: Handle<Path>,
+    },
     /// `using namespace a::b;`
     UsingNamespace(Handle<Path>),
     /// `using a::b;`

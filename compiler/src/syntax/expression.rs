@@ -95,7 +95,10 @@ pub(crate) enum Literal {
         is_decimal: bool,
     },
     /// A literal with the suffix `f` has already been rounded, once, to 32 bits.
-    Float { value: f64, suffix: FloatSuffix },
+    Float {
+        value: f64,
+        suffix: FloatSuffix,
+    },
     /// `'a'`, with its escape decoded.
     Character(u32),
     /// The text with its escapes decoded and adjacent literals joined.

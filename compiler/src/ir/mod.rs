@@ -1,0 +1,227 @@
+//! The IR: a tree of regions with no phi. Lowering makes it, the passes rewrite it and the emitter
+//! reads it.
+//!
+//! A temporary is assigned once and is visible to the statements after it in its region and to the
+//! regions inside those. Anything mutable is a slot. A place is a [`Root`] and a path of indices.
+//! Types are the tree's: `float1`, `float1x3`, `int2x2`, `half` and enums all remain, and the
+//! emitter chooses how to represent them.
+//!
+//! After the passes, and so for the emitter:
+//!
+//! - [`Statement::Exit`] leaves the innermost loop, switch or block, and [`Statement::Continue`]
+//!   belongs to the innermost loop. A continuing part is not left by either.
+//! - Nothing follows a jump in its region, but a region may follow an `if` whose arms both jump.
+//! - Every handle is the result of a [`Code::Resource`] and is used only as a resource operand. No
+//!   slot, parameter, result or private global holds one.
+//! - An address is a whole slot, passed to a call or to a ray query, or a stage input, passed to
+//!   [`Op::Interpolate`].
+//! - Every function is reached, or is kept on request, and comes after those that it calls.
+
+use bitflags::bitflags;
+
+use crate::arena::{Arena, Handle, List, Pool};
+use crate::constant::{Constant, Constants};
+use crate::global::{EntryPoint, Global};
+use crate::op::{Atomic, Op};
+use crate::source::Span;
+use crate::symbol::Symbol;
+pub(crate) use crate::tree::{Hint, Swizzle};
+use crate::types::{Type, Types};
+
+#[derive(Debug)]
+pub(crate) struct Module {
+    pub types: Types,
+    pub constants: Constants,
+    /// Every global that was declared, whether or not the functions use it.
+    pub globals: Arena<Global>,
+    pub functions: Arena<Function>,
+    pub entry: Handle<Function>,
+    pub entry_point: EntryPoint,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub name: Symbol,
+    pub span: Span,
+    pub parameters: Vec<Parameter>,
+    pub result: Type,
+    pub slots: Arena<Slot>,
+    /// Only those that the body names exist; the rest are left over from passes.
+    pub instructions: Arena<Instruction>,
+    pub operands: Pool<Value>,
+    pub body: Region,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Parameter {
+    pub name: Symbol,
+    pub ty: Type,
+    pub passing: Passing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Passing {
+    /// Read as [`Value::Parameter`].
+    Value,
+    /// The argument is a [`Code::Address`], reached through [`Root::Parameter`].
+    Reference,
+}
+
+/// A mutable local. Only those that an instruction names exist.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slot {
+    pub name: Option<Symbol>,
+    pub ty: Type,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    Constant(Constant),
+    Temporary(Handle<Instruction>),
+    Parameter(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Instruction {
+    pub code: Code,
+    /// The result's type, or `void`. For an address, the type of the place.
+    pub ty: Type,
+    pub operands: List<Value>,
+    pub flags: Flags,
+    pub span: Span,
+}
+
+/// In a path, an index selects a field, an element, a row or a component. It is a 32-bit integer,
+/// and a constant for a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Code {
+    Op(Op),
+    /// `(path...)`. A specialisation constant is read this way too.
+    Load(Root),
+    /// `(path..., value)`.
+    Store(Root),
+    /// `(path..., [comparand], value)`; the old value.
+    Atomic(Atomic, Root),
+    /// `(path...)`.
+    Address(Root),
+    /// `([uint index])`; a handle. Arrays of resources have one index, however many dimensions
+    /// they were declared with.
+    Resource(Handle<Global>),
+    /// One operand for each row, element or field. A vector's are scalars and shorter vectors.
+    Construct,
+    /// `(composite)`; this component, row, element or field.
+    Extract(u32),
+    /// `(vector, index)`.
+    ExtractDynamic,
+    /// `(vector)`; a vector.
+    Swizzle(Swizzle),
+    /// `(vector, other)`; a vector whose components count through both.
+    Shuffle(Swizzle),
+    Call(Handle<Function>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Root {
+    Slot(Handle<Slot>),
+    Parameter(u32),
+    /// Any global but a resource.
+    Global(Handle<Global>),
+    /// The contents of the buffer whose handle is the first operand, before the path.
+    Buffer,
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub(crate) struct Flags: u8 {
+        /// The result flows into something `precise`.
+        const PRECISE = 1 << 0;
+        /// On a resource: its index may differ between invocations.
+        const NON_UNIFORM = 1 << 1;
+    }
+}
+
+pub(crate) type Region = Vec<Statement>;
+
+/// Names a loop, a switch or a block within its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Label(pub u32);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Statement {
+    Do(Handle<Instruction>),
+    If(Box<If>),
+    Switch(Box<Switch>),
+    Loop(Box<Loop>),
+    Block(Box<Block>),
+    Exit(Label),
+    Continue(Label),
+    Return(Option<Value>),
+    /// Not a jump: on Direct3D the pixel goes on as a helper lane.
+    Discard(Span),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct If {
+    pub condition: Value,
+    pub then: Region,
+    pub otherwise: Region,
+    pub hint: Hint,
+}
+
+/// Arms do not fall through: reaching the end of one leaves the switch.
+#[derive(Clone, Debug)]
+pub(crate) struct Switch {
+    pub label: Label,
+    pub selector: Value,
+    pub arms: Vec<Arm>,
+    pub default: Region,
+    pub hint: Hint,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Arm {
+    pub values: Vec<Constant>,
+    pub body: Region,
+}
+
+/// Runs `body` and then `continuing`, again and again. The body's temporaries are not visible in
+/// the continuing part.
+#[derive(Clone, Debug)]
+pub(crate) struct Loop {
+    pub label: Label,
+    pub body: Region,
+    pub continuing: Region,
+    /// Tested at the end of the continuing part, whose temporaries it sees: true ends the loop.
+    pub until: Option<Value>,
+    pub hint: Hint,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub label: Label,
+    pub body: Region,
+}
+
+impl Function {
+    pub fn operands_of(&self, instruction: Handle<Instruction>) -> &[Value] {
+        &self.operands[self.instructions[instruction].operands]
+    }
+
+    pub fn type_of(&self, value: Value, constants: &Constants) -> Type {
+        match value {
+            Value::Constant(constant) => constants.ty(constant),
+            Value::Temporary(instruction) => self.instructions[instruction].ty,
+            Value::Parameter(index) => self.parameters[index as usize].ty,
+        }
+    }
+
+    /// The instruction that gives a value, with its operands.
+    pub fn definition(&self, value: Value) -> Option<(&Instruction, &[Value])> {
+        match value {
+            Value::Temporary(handle) => {
+                Some((&self.instructions[handle], self.operands_of(handle)))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Scalars and the numeric types built from them.
+
+/// A scalar type: a kind and a width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Scalar {
+    pub kind: ScalarKind,
+    pub width: Width,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum ScalarKind {
+    Bool,
+    Int,
+    Uint,
+    Float,
+}
+
+/// Widths in order of rank. Several are stored in 32 bits and differ only to overload resolution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Width {
+    /// A literal with no suffix. It is held in 64 bits and never outlives checking.
+    Literal,
+    /// `min16float` and its kin without 16-bit types: 32 bits, with relaxed precision.
+    Minimum,
+    Bits16,
+    /// `half` without 16-bit types: 32 bits.
+    Half,
+    Bits32,
+    Bits64,
+}
+
+/// How a numeric type arranges its scalars.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Shape {
+    Scalar,
+    /// One to four components.
+    Vector(u8),
+    /// HLSL's view: `m[i]` is a row, a vector of `columns` components.
+    Matrix {
+        rows: u8,
+        columns: u8,
+    },
+}
+
+/// A scalar, vector or matrix type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Numeric {
+    pub scalar: Scalar,
+    pub shape: Shape,
+}
+
+impl Scalar {
+    pub const BOOL: Self = Self::new(ScalarKind::Bool, Width::Bits32);
+    pub const INT: Self = Self::new(ScalarKind::Int, Width::Bits32);
+    pub const UINT: Self = Self::new(ScalarKind::Uint, Width::Bits32);
+    pub const FLOAT: Self = Self::new(ScalarKind::Float, Width::Bits32);
+    pub const DOUBLE: Self = Self::new(ScalarKind::Float, Width::Bits64);
+
+    pub const fn new(kind: ScalarKind, width: Width) -> Self {
+        Self { kind, width }
+    }
+
+    /// The number of bits that hold a value.
+    pub const fn bits(self) -> u32 {
+        match self.width {
+            Width::Bits16 => 16,
+            Width::Minimum | Width::Half | Width::Bits32 => 32,
+            Width::Literal | Width::Bits64 => 64,
+        }
+    }
+
+    pub const fn is_integer(self) -> bool {
+        matches!(self.kind, ScalarKind::Int | ScalarKind::Uint)
+    }
+}
+
+impl Shape {
+    /// The number of scalars.
+    pub const fn count(self) -> u32 {
+        match self {
+            Self::Scalar => 1,
+            Self::Vector(size) => size as u32,
+            Self::Matrix { rows, columns } => rows as u32 * columns as u32,
+        }
+    }
+}
