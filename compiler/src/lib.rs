@@ -10,6 +10,7 @@ mod limits;
 mod listing;
 mod op;
 mod options;
+pub mod reflection;
 mod source;
 mod symbol;
 mod syntax;
