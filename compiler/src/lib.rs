@@ -4,6 +4,7 @@ mod arena;
 mod builtins;
 mod constant;
 mod diagnostic;
+mod expand;
 mod global;
 mod ir;
 mod limits;
