@@ -225,3 +225,7 @@ impl Function {
         }
     }
 }
+
+pub(crate) fn print(_module: &Module, _symbols: &crate::symbol::Symbols) -> String {
+    String::new()
+}
