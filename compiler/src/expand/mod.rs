@@ -1,6 +1,7 @@
 //! Rewrites the typed tree in place, so that lowering meets only core operations.
 
 mod build;
+mod entry;
 
 use crate::arena::Handle;
 use crate::constant::Constant;

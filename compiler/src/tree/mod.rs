@@ -8,6 +8,7 @@
 //! so every walk follows first operands in a loop. All other nesting is bounded by `limits`.
 
 mod expression;
+pub(crate) mod print;
 mod statement;
 
 pub(crate) use self::expression::{Expression, ExpressionKind, Fixity, Swizzle};
