@@ -2,6 +2,7 @@
 
 mod arena;
 mod builtins;
+mod check;
 mod constant;
 mod diagnostic;
 mod expand;
