@@ -5,6 +5,7 @@ mod builtins;
 mod check;
 mod constant;
 mod diagnostic;
+mod emit;
 mod expand;
 mod global;
 mod ir;
