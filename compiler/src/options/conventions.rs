@@ -12,10 +12,18 @@ pub struct Conventions {
     pub numbering: Dialect,
     /// How image types are declared: their guessed formats and their depth operand.
     pub images: Dialect,
+    /// Whether a storage image that names no format gets one from its element type, or `Unknown`.
+    pub guess_image_formats: bool,
     /// Whether a resource without a register gets a free binding. If not, it gets binding 0.
     pub automatic_bindings: bool,
-    /// Added to register numbers to make bindings.
+    /// Added to register numbers to make bindings. One that names a space overrides one for every
+    /// space; otherwise the last that applies counts.
     pub shifts: Vec<Shift>,
+    /// With DXC's numbering, the search for a free binding starts at the shift of the resource's
+    /// class. glslang's always does.
+    pub shift_automatic_bindings: bool,
+    /// Sets and bindings for single registers. These override the shifts.
+    pub register_bindings: Vec<RegisterBinding>,
     /// The set of a resource that names no space.
     pub default_set: u32,
     /// The binding and set of the buffer of loose globals.
@@ -24,6 +32,7 @@ pub struct Conventions {
     pub flatten_resource_arrays: bool,
     /// Gives out locations in the alphabetical order of semantics, not in declaration order.
     pub alphabetical_locations: bool,
+    /// The offsets of members in buffers.
     pub layout: BufferLayout,
     /// Matrices in buffers are `row_major` unless they say otherwise.
     pub row_major: bool,
@@ -47,7 +56,9 @@ pub struct Conventions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Dialect {
+    /// Microsoft's DirectX Shader Compiler, with `-spirv`.
     Dxc,
+    /// The Khronos reference compiler, which glslc also uses.
     Glslang,
 }
 
@@ -85,18 +96,77 @@ pub enum RegisterClass {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shift {
+    /// The class of register that the resource's type belongs in.
     pub class: RegisterClass,
     /// `None` is every space.
     pub space: Option<u32>,
+    /// What is added.
     pub amount: u32,
+    /// Which resources of the class are shifted.
+    pub scope: ShiftScope,
+}
+
+/// A part of a register class. glslang shifts by a resource's kind in Vulkan, which splits `t`
+/// and `u` in two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ShiftScope {
+    /// The whole class.
+    All,
+    /// Textures and typed buffers.
+    Images,
+    /// Structured buffers, byte-address buffers and `tbuffer`s.
+    StorageBuffers,
+}
+
+/// The set and binding of the resource in one register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RegisterBinding {
+    /// The register's letter.
+    pub class: RegisterClass,
+    /// The register's number.
+    pub number: u32,
+    /// `None` is every space.
+    pub space: Option<u32>,
+    /// The descriptor set that the resource gets.
+    pub set: u32,
+    /// The binding that the resource gets.
+    pub binding: u32,
 }
 
 impl Shift {
+    /// A shift of the whole class.
     pub fn new(class: RegisterClass, space: Option<u32>, amount: u32) -> Self {
         Self {
             class,
             space,
             amount,
+            scope: ShiftScope::All,
+        }
+    }
+
+    /// Narrows the shift to a part of its class.
+    pub fn only(self, scope: ShiftScope) -> Self {
+        Self { scope, ..self }
+    }
+}
+
+impl RegisterBinding {
+    /// Binds a register, given by its class, number and space, at `set` and `binding`.
+    pub fn new(
+        class: RegisterClass,
+        number: u32,
+        space: Option<u32>,
+        set: u32,
+        binding: u32,
+    ) -> Self {
+        Self {
+            class,
+            number,
+            space,
+            set,
+            binding,
         }
     }
 }
@@ -109,8 +179,11 @@ impl Conventions {
             names: Dialect::Dxc,
             numbering: Dialect::Dxc,
             images: Dialect::Dxc,
+            guess_image_formats: true,
             automatic_bindings: true,
             shifts: Vec::new(),
+            shift_automatic_bindings: false,
+            register_bindings: Vec::new(),
             default_set: 0,
             globals_binding: None,
             flatten_resource_arrays: false,

@@ -3,7 +3,11 @@
 mod conventions;
 mod target;
 
-pub use self::conventions::{BufferLayout, Conventions, Dialect, RegisterClass, Shift};
+use std::path::PathBuf;
+
+pub use self::conventions::{
+    BufferLayout, Conventions, Dialect, RegisterBinding, RegisterClass, Shift, ShiftScope,
+};
 pub use self::target::{Lowerings, Target, VulkanVersion};
 
 /// The options of one compile. The default is DXC's behaviour with HLSL 2021, for Vulkan.
@@ -18,13 +22,23 @@ pub struct Options {
     pub stage: Option<Stage>,
     /// Macros, each a name and its replacement.
     pub defines: Vec<(String, String)>,
+    /// Predefined macros to leave undefined.
+    pub undefines: Vec<String>,
+    /// The folders that `#include` searches, in order.
+    pub include_paths: Vec<PathBuf>,
+    /// Source text that is read before the shader, such as `#define` and `#include` lines.
+    pub preamble: String,
+    /// The version of the language.
     pub version: HlslVersion,
     /// The major and minor shader model, which only the predefined macros show.
     pub shader_model: (u8, u8),
     /// Makes `half` and the `min16` types 16 bits wide, and enables `float16_t` and its kin.
     pub enable_16bit_types: bool,
+    /// Bindings, packing and names.
     pub conventions: Conventions,
+    /// Who reads the module.
     pub target: Target,
+    /// The oldest Vulkan that must accept the module.
     pub vulkan: VulkanVersion,
     /// Lowerings beyond those that the target needs.
     pub lowerings: Lowerings,
@@ -42,17 +56,42 @@ pub struct Options {
     pub keep_inputs: bool,
     /// Records the source line of each instruction, for debuggers.
     pub line_information: bool,
+    /// Records the names of variables, types and functions, which reflection tools read.
+    pub debug_names: bool,
+    /// What becomes of a warning that `warning_levels` does not name.
+    pub warnings: WarningLevel,
+    /// What becomes of single warnings, each given by its name or its code. The last match counts.
+    pub warning_levels: Vec<(String, WarningLevel)>,
+}
+
+/// What becomes of a warning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WarningLevel {
+    /// It is dropped.
+    Allow,
+    /// It is reported.
+    #[default]
+    Warn,
+    /// It is an error.
+    Deny,
 }
 
 /// A pipeline stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {
+    /// Runs for each vertex.
     Vertex,
+    /// Vulkan's tessellation control stage.
     Hull,
+    /// Vulkan's tessellation evaluation stage.
     Domain,
+    /// Runs for each primitive.
     Geometry,
+    /// Vulkan's fragment stage.
     Pixel,
+    /// Runs in a dispatch.
     Compute,
 }
 
@@ -60,11 +99,16 @@ pub enum Stage {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum HlslVersion {
+    /// The nearest to FXC's language.
     V2016,
+    /// Adds enums.
     V2017,
+    /// The last in which `&&`, `||` and `?:` take vectors and evaluate every operand.
     V2018,
+    /// Adds templates, operator overloading, bit-fields and short-circuiting.
     #[default]
     V2021,
+    /// The next version, in which an unsuffixed literal has a concrete type.
     V202x,
 }
 
@@ -75,6 +119,9 @@ impl Default for Options {
             output_entry: None,
             stage: None,
             defines: Vec::new(),
+            undefines: Vec::new(),
+            include_paths: Vec::new(),
+            preamble: String::new(),
             version: HlslVersion::default(),
             shader_model: (6, 7),
             enable_16bit_types: false,
@@ -89,6 +136,9 @@ impl Default for Options {
             keep_resources: false,
             keep_inputs: false,
             line_information: false,
+            debug_names: true,
+            warnings: WarningLevel::default(),
+            warning_levels: Vec::new(),
         }
     }
 }

@@ -17,10 +17,14 @@ pub enum Target {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum VulkanVersion {
+    /// SPIR-V 1.0.
     #[default]
     V1_0,
+    /// SPIR-V 1.3.
     V1_1,
+    /// SPIR-V 1.5.
     V1_2,
+    /// SPIR-V 1.6.
     V1_3,
 }
 
