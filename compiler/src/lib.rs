@@ -9,6 +9,7 @@ mod emit;
 mod expand;
 mod global;
 mod ir;
+mod lex;
 mod limits;
 mod listing;
 mod lower;
@@ -22,4 +23,6 @@ mod syntax;
 mod tree;
 mod types;
 
+pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub use listing::{MalformedModule, listing, words_from_bytes};
+pub use source::{FileSystem, IncludeRequest, Includes, SourceFile};

@@ -13,11 +13,16 @@
 //! | 07xx | lowering and passes |
 //! | 08xx | layout, binding, emission and targets |
 //! | 09xx | driver |
+//!
+//! At the end the reports become [`Diagnostic`]s, which need nothing else of the compilation.
 
 mod code;
+mod public;
+mod render;
 mod report;
 mod suggest;
 
 pub(crate) use code::{Code, CodeEntry, codes};
+pub use public::{Diagnostic, Label, Location, Severity};
 pub(crate) use report::{Checkpoint, Report, Reports};
 pub(crate) use suggest::did_you_mean;

@@ -4,10 +4,15 @@
 //! of 32-bit positions. A [`Span`] is two such positions, so it remembers which `#include` and
 //! which macro call it came through at no cost in size. The [`SourceMap`] turns it back.
 
+mod file;
+mod file_system;
 mod map;
 mod text;
 
-pub(crate) use map::{Location, SourceMap};
+pub use file::{IncludeRequest, Includes, SourceFile};
+pub use file_system::FileSystem;
+pub(crate) use file_system::normalise;
+pub(crate) use map::{Excerpt, SourceMap};
 pub(crate) use text::Text;
 
 /// A stretch of source text. Its ends may lie in different macro expansions.
@@ -23,6 +28,19 @@ impl Span {
 
     pub(crate) const fn new(start: u32, end: u32) -> Self {
         Self { start, end }
+    }
+
+    pub(crate) const fn start(self) -> u32 {
+        self.start
+    }
+
+    pub(crate) const fn end(self) -> u32 {
+        self.end
+    }
+
+    /// The same stretch in a copy of the text that lies `distance` positions further on.
+    pub(crate) const fn shifted(self, distance: u32) -> Self {
+        Self::new(self.start + distance, self.end + distance)
     }
 
     pub(crate) const fn is_none(self) -> bool {

@@ -1,24 +1,38 @@
 //! The decoded text of one file.
 
+use std::fmt;
 use std::sync::OnceLock;
 
-/// A file's text, with an index of its lines that is built on first use.
-#[derive(Debug)]
+use crate::lex::Lexed;
+
+/// A file's text, in which every line ends in `\n` alone. Its tokens and the index of its lines
+/// are made on first use and shared by every compilation that reads the file.
 pub(crate) struct Text {
     text: String,
+    lexed: OnceLock<Lexed>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Text {
-    pub(crate) fn new(text: String) -> Self {
+    pub(crate) fn decode(bytes: &[u8]) -> Self {
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let text = match memchr::memchr(b'\r', text.as_bytes()) {
+            Some(_) => with_line_feeds(&text),
+            None => text.into_owned(),
+        };
         Self {
             text,
+            lexed: OnceLock::new(),
             line_starts: OnceLock::new(),
         }
     }
 
     pub(crate) fn as_str(&self) -> &str {
         &self.text
+    }
+
+    pub(crate) fn lexed(&self) -> &Lexed {
+        self.lexed.get_or_init(|| Lexed::new(&self.text))
     }
 
     /// The number, from 1, of the line that holds the byte at `offset`, and where that line starts.
@@ -32,4 +46,23 @@ impl Text {
         let line = starts.partition_point(|&start| start <= offset);
         (line as u32, starts[line - 1])
     }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} bytes", self.text.len())
+    }
+}
+
+fn with_line_feeds(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for position in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        result.push_str(&text[copied..position]);
+        copied = position + 1;
+        if !text[copied..].starts_with('\n') {
+            result.push('\n');
+        }
+    }
+    result + &text[copied..]
 }

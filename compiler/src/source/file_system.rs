@@ -1,0 +1,160 @@
+//! Included files from disk. This is the only input or output that compiling does.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
+
+use super::{IncludeRequest, Includes, SourceFile, Text};
+
+/// Finds included files on disk, and remembers them.
+///
+/// A path in quotes is sought beside the file that includes it and then in the directories, in
+/// order. A path in angle brackets is sought beside the file last. If that finds nothing, the
+/// search is repeated without regard to letter case.
+///
+/// Each file is read once and shared by all clones and threads. Make a new `FileSystem` to see
+/// changes on disk.
+#[derive(Clone, Debug, Default)]
+pub struct FileSystem {
+    directories: Vec<PathBuf>,
+    cache: Arc<Cache>,
+}
+
+#[derive(Debug, Default)]
+struct Cache {
+    /// What each path that was tried gave.
+    paths: Memo<Option<SourceFile>>,
+    /// The same, where letter case was disregarded.
+    caseless_paths: Memo<Option<SourceFile>>,
+    /// By canonical path, so that `#pragma once` knows a file under any of its names.
+    texts: Memo<Arc<Text>>,
+}
+
+type Memo<T> = RwLock<FxHashMap<PathBuf, T>>;
+
+impl FileSystem {
+    /// Searches `directories`, as a compiler's `-I` does.
+    pub fn new(directories: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self::default().with_directories(directories)
+    }
+
+    /// A `FileSystem` that searches other directories, and shares this one's files.
+    #[must_use]
+    pub fn with_directories(
+        &self,
+        directories: impl IntoIterator<Item = impl Into<PathBuf>>,
+    ) -> Self {
+        Self {
+            directories: directories.into_iter().map(Into::into).collect(),
+            cache: Arc::clone(&self.cache),
+        }
+    }
+
+    /// The file at `path`, named as `path` spells it.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be read.
+    pub fn read(&self, path: impl AsRef<Path>) -> io::Result<SourceFile> {
+        let path = path.as_ref();
+        // A pipe, such as a shell's `<(...)`, has no canonical path.
+        let canonical = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let text = remember(&self.cache.texts, &canonical, || {
+            Ok(Arc::new(Text::decode(&fs::read(path)?)))
+        })?;
+        let name = path.to_string_lossy().into();
+        Ok(SourceFile { name, text })
+    }
+
+    fn find(&self, path: &Path) -> io::Result<Option<SourceFile>> {
+        remember(&self.cache.paths, path, || {
+            path.is_file().then(|| self.read(path)).transpose()
+        })
+    }
+
+    fn find_in_any_case(&self, path: &Path) -> io::Result<Option<SourceFile>> {
+        remember(&self.cache.caseless_paths, path, || {
+            spelling_on_disk(path).map_or(Ok(None), |path| self.find(&path))
+        })
+    }
+}
+
+impl Includes for FileSystem {
+    fn open(&self, request: &IncludeRequest<'_>) -> io::Result<SourceFile> {
+        let beside = Path::new(request.includer).parent();
+        let (first, last) = match request.is_angled {
+            true => (None, beside),
+            false => (beside, None),
+        };
+        let listed = self.directories.iter().map(PathBuf::as_path);
+        let directories = first.into_iter().chain(listed).chain(last);
+        for find in [Self::find, Self::find_in_any_case] {
+            for directory in directories.clone() {
+                let path = directory.join(request.path);
+                let path: PathBuf = path.components().filter(is_a_step).collect();
+                if let Some(file) = find(self, &path)? {
+                    return Ok(file);
+                }
+            }
+        }
+        let searched: Vec<_> = directories
+            .map(|directory| match directory.as_os_str().is_empty() {
+                true => "`.`".to_owned(),
+                false => format!("`{}`", directory.display()),
+            })
+            .collect();
+        let message = format!("searched {}", searched.join(", "));
+        Err(io::Error::new(ErrorKind::NotFound, message))
+    }
+}
+
+/// `name` without its `.` steps and without the steps that a `..` undoes.
+pub(crate) fn normalise(name: &str) -> PathBuf {
+    let mut result = PathBuf::new();
+    for step in Path::new(name).components().filter(is_a_step) {
+        if step == Component::ParentDir && result.file_name().is_some() {
+            result.pop();
+        } else {
+            result.push(step);
+        }
+    }
+    result
+}
+
+fn is_a_step(component: &Component<'_>) -> bool {
+    *component != Component::CurDir
+}
+
+/// The existing path that differs from `path` only in letter case.
+fn spelling_on_disk(path: &Path) -> Option<PathBuf> {
+    let mut found = PathBuf::new();
+    for step in path.components() {
+        if found.join(step).exists() {
+            found.push(step);
+            continue;
+        }
+        let wanted = step.as_os_str().to_string_lossy().to_lowercase();
+        let entries = fs::read_dir(Path::new(".").join(&found)).ok()?;
+        let names = entries.flatten().map(|entry| entry.file_name());
+        let matching = names.filter(|name| name.to_string_lossy().to_lowercase() == wanted);
+        found.push(matching.min()?);
+    }
+    Some(found)
+}
+
+/// The value for `key`. Two threads may both compute it, but then both get the same one.
+fn remember<T: Clone>(
+    memo: &Memo<T>,
+    key: &Path,
+    compute: impl FnOnce() -> io::Result<T>,
+) -> io::Result<T> {
+    if let Some(value) = memo.read().unwrap_or_else(PoisonError::into_inner).get(key) {
+        return Ok(value.clone());
+    }
+    let value = compute()?;
+    let mut memo = memo.write().unwrap_or_else(PoisonError::into_inner);
+    Ok(memo.entry(key.to_owned()).or_insert(value).clone())
+}
