@@ -1,8 +1,18 @@
-//! An HLSL to SPIR-V compiler.
+//! An HLSL to SPIR-V compiler that computes what Direct3D computes.
+//!
+//! A [`Compiler`] turns a [`Source`] and [`Options`] into a [`Shader`], which holds the module and
+//! its [`reflection`], or into an [`Error`], which holds [`Diagnostic`]s. [`Compiler::build`] does
+//! the same from a build script.
+//!
+//! | Cargo feature | Adds |
+//! |---|---|
+//! | `cli` (default) | The `hlslc` program. |
+//! | `naga` (default) | `Shader::to_wgsl` and `Shader::to_msl`. |
 
 mod arena;
 mod builtins;
 mod check;
+mod compiler;
 mod constant;
 mod diagnostic;
 mod emit;
@@ -15,7 +25,9 @@ mod listing;
 mod lower;
 mod op;
 mod options;
+mod parse;
 mod passes;
+mod preprocess;
 pub mod reflection;
 mod source;
 mod symbol;
@@ -23,6 +35,11 @@ mod syntax;
 mod tree;
 mod types;
 
+pub use compiler::{Compiler, Error, ErrorKind, Form, Printed, Shader, Source};
 pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub use listing::{MalformedModule, listing, words_from_bytes};
+pub use options::{
+    BufferLayout, Conventions, Dialect, HlslVersion, Lowerings, Options, RegisterBinding,
+    RegisterClass, Shift, ShiftScope, Stage, Target, VulkanVersion, WarningLevel,
+};
 pub use source::{FileSystem, IncludeRequest, Includes, SourceFile};

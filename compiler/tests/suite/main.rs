@@ -1,3 +1,4 @@
 //! The compiler's integration tests, as one program so that they link once.
 
 mod listing;
+pub mod shaders;

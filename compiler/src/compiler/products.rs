@@ -1,0 +1,101 @@
+//! What a compilation that succeeds gives back.
+
+use std::path::PathBuf;
+
+use crate::diagnostic::Diagnostic;
+use crate::reflection::Reflection;
+
+/// A compiled entry point.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    pub(super) name: PathBuf,
+    pub(super) words: Vec<u32>,
+    pub(super) reflection: Reflection,
+    pub(super) record: Record,
+}
+
+/// A point on the way to SPIR-V that can be printed. The notations are for people to read, and
+/// may change between releases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Form {
+    /// HLSL with its includes and macros expanded.
+    Preprocessed,
+    /// The typed tree of every function, in the notation of glslang's `-i`.
+    Tree,
+    /// The typed tree of what the entry point reaches.
+    LinkedTree,
+    /// The intermediate representation, after every pass.
+    Ir,
+}
+
+/// A shader in one [`Form`].
+#[derive(Clone, Debug)]
+pub struct Printed {
+    pub(super) text: String,
+    pub(super) record: Record,
+}
+
+/// What a compilation said and read.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Record {
+    pub diagnostics: Vec<Diagnostic>,
+    pub files: Vec<PathBuf>,
+}
+
+impl Shader {
+    /// The SPIR-V module.
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// The SPIR-V module, without a copy.
+    pub fn into_words(self) -> Vec<u32> {
+        self.words
+    }
+
+    /// The SPIR-V module as a `.spv` file holds it.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.words
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .collect()
+    }
+
+    /// The resources, inputs and outputs that the host must provide.
+    pub fn reflection(&self) -> &Reflection {
+        &self.reflection
+    }
+
+    /// The warnings, in the order in which they were found.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.record.diagnostics
+    }
+
+    /// Every file that was read, each once. Compile again when one of them changes.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.record.files
+    }
+}
+
+impl Printed {
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text, without a copy.
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
+    /// The warnings that were found on the way.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.record.diagnostics
+    }
+
+    /// Every file that was read, each once.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.record.files
+    }
+}
