@@ -1,0 +1,203 @@
+//! What the command lines of glslang and glslc have in common: stage names, target environments,
+//! and binding flags that may apply to one stage only.
+
+use std::path::Path;
+
+use hlslc::{
+    Conventions, HlslVersion, Options, RegisterBinding, RegisterClass, Shift, ShiftScope, Stage,
+    VulkanVersion,
+};
+
+use crate::arguments::{self, Arguments};
+use crate::job::Input;
+
+/// A stage as those tools name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NamedStage {
+    /// The file extension.
+    pub extension: &'static str,
+    /// The stage, or else its name in a message.
+    pub stage: Result<Stage, &'static str>,
+}
+
+/// What a shift flag is for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shifted {
+    Samplers,
+    Textures,
+    Images,
+    UniformBuffers,
+    StorageBuffers,
+    UnorderedAccessViews,
+    AccelerationStructures,
+}
+
+/// The binding flags of a command line, which take effect once the stage is known.
+#[derive(Default)]
+pub(crate) struct Bindings {
+    /// Resources are classed by the letter of their register, not by their kind in Vulkan.
+    pub by_register_class: bool,
+    rules: Vec<(Option<NamedStage>, Rule)>,
+}
+
+enum Rule {
+    Shift(Shifted, Option<u32>, u32),
+    DefaultSet(u32),
+    Register(RegisterBinding),
+}
+
+pub(crate) fn default_options() -> Options {
+    let mut options = Options::default();
+    options.conventions = Conventions::glslang();
+    options.version = HlslVersion::V2018;
+    options
+}
+
+/// The environment for `1.2`. Vulkan 1.4 adds nothing to what a module may be.
+pub(crate) fn vulkan_version(number: &str) -> Option<VulkanVersion> {
+    match number {
+        "1.0" => Some(VulkanVersion::V1_0),
+        "1.1" => Some(VulkanVersion::V1_1),
+        "1.2" => Some(VulkanVersion::V1_2),
+        "1.3" | "1.4" => Some(VulkanVersion::V1_3),
+        _ => None,
+    }
+}
+
+/// The newest environment whose modules are no newer than this version of SPIR-V.
+pub(crate) fn within_spirv_version(number: &str) -> Option<VulkanVersion> {
+    match number {
+        "1.0" | "1.1" | "1.2" => Some(VulkanVersion::V1_0),
+        "1.3" | "1.4" => Some(VulkanVersion::V1_1),
+        "1.5" => Some(VulkanVersion::V1_2),
+        "1.6" => Some(VulkanVersion::V1_3),
+        _ => None,
+    }
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own == extension)
+}
+
+pub(crate) fn glsl_complaint(input: &Input, remedy: &str) -> String {
+    let name = input.name().display();
+    format!("{name} would be read as GLSL, and hlslc compiles only HLSL; if it is HLSL, {remedy}")
+}
+
+impl NamedStage {
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        const RAY_TRACING: Result<Stage, &str> = Err("ray-tracing");
+        let (extension, stage) = match name {
+            "vert" | "vertex" => ("vert", Ok(Stage::Vertex)),
+            "tesc" | "tesscontrol" => ("tesc", Ok(Stage::Hull)),
+            "tese" | "tesseval" => ("tese", Ok(Stage::Domain)),
+            "geom" | "geometry" => ("geom", Ok(Stage::Geometry)),
+            "frag" | "fragment" => ("frag", Ok(Stage::Pixel)),
+            "comp" | "compute" => ("comp", Ok(Stage::Compute)),
+            "mesh" => ("mesh", Err("mesh")),
+            "task" => ("task", Err("amplification")),
+            "rgen" => ("rgen", RAY_TRACING),
+            "rint" => ("rint", RAY_TRACING),
+            "rahit" => ("rahit", RAY_TRACING),
+            "rchit" => ("rchit", RAY_TRACING),
+            "rmiss" => ("rmiss", RAY_TRACING),
+            "rcall" => ("rcall", RAY_TRACING),
+            _ => return None,
+        };
+        Some(Self { extension, stage })
+    }
+
+    /// The stage of `blur.frag` or `blur.frag.hlsl`.
+    pub(crate) fn of_file(path: &Path) -> Option<Self> {
+        let named = if has_extension(path, "hlsl") {
+            Path::new(path.file_stem()?)
+        } else {
+            path
+        };
+        Self::parse(named.extension()?.to_str()?)
+    }
+
+    /// Sets the stage in `options`, or marks `input` as one that cannot be compiled.
+    pub(crate) fn apply(self, input: Input, options: &mut Options) -> Input {
+        options.stage = self.stage.ok();
+        match self.stage {
+            Ok(_) => input,
+            Err(name) => Input::UnsupportedStage(input.name().to_owned(), name),
+        }
+    }
+}
+
+impl Bindings {
+    /// Reads `[STAGE] AMOUNT` or `[STAGE] AMOUNT SET [AMOUNT SET]...`.
+    pub(crate) fn read_shift(
+        &mut self,
+        shifted: Shifted,
+        flag: &str,
+        arguments: &mut Arguments,
+    ) -> Result<(), String> {
+        let stage = arguments.take_if(NamedStage::parse);
+        let amount = arguments.number(flag)?;
+        let set = arguments.take_number();
+        self.rules.push((stage, Rule::Shift(shifted, set, amount)));
+        while let Some(amount) = arguments.take_number() {
+            let set = Some(arguments.number(flag)?);
+            self.rules.push((stage, Rule::Shift(shifted, set, amount)));
+        }
+        Ok(())
+    }
+
+    /// Reads `[STAGE] SET` or `[STAGE] REGISTER SET BINDING [REGISTER SET BINDING]...`.
+    pub(crate) fn read_sets(
+        &mut self,
+        flag: &str,
+        arguments: &mut Arguments,
+    ) -> Result<(), String> {
+        let stage = arguments.take_if(NamedStage::parse);
+        let before = self.rules.len();
+        while let Some((class, number)) = arguments.take_if(arguments::register) {
+            let (set, binding) = (arguments.number(flag)?, arguments.number(flag)?);
+            let rule = Rule::Register(RegisterBinding::new(class, number, None, set, binding));
+            self.rules.push((stage, rule));
+        }
+        if self.rules.len() == before {
+            let rule = Rule::DefaultSet(arguments.number(flag)?);
+            self.rules.push((stage, rule));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn apply(&self, stage: Option<NamedStage>, conventions: &mut Conventions) {
+        let rules = self.rules.iter();
+        for (_, rule) in rules.filter(|(only, _)| only.is_none() || *only == stage) {
+            match *rule {
+                Rule::Shift(shifted, set, amount) => {
+                    let shifts = self.classes(shifted).iter();
+                    let shift = |&(class, scope)| Shift::new(class, set, amount).only(scope);
+                    conventions.shifts.extend(shifts.map(shift));
+                }
+                Rule::DefaultSet(set) => conventions.default_set = set,
+                Rule::Register(binding) => conventions.register_bindings.push(binding),
+            }
+        }
+    }
+
+    fn classes(&self, shifted: Shifted) -> &'static [(RegisterClass, ShiftScope)] {
+        use RegisterClass::{ConstantBuffer, Sampler, ShaderResource, UnorderedAccess};
+        use ShiftScope::{All, Images, StorageBuffers};
+        match (shifted, self.by_register_class) {
+            (Shifted::Samplers, _) => &[(Sampler, All)],
+            (Shifted::UniformBuffers, _) => &[(ConstantBuffer, All)],
+            (Shifted::Textures, true) => &[(ShaderResource, All)],
+            (Shifted::UnorderedAccessViews, true) => &[(UnorderedAccess, All)],
+            (Shifted::Textures, false) => &[(ShaderResource, Images)],
+            (Shifted::Images, false) => &[(UnorderedAccess, Images)],
+            (Shifted::StorageBuffers, false) => &[
+                (ShaderResource, StorageBuffers),
+                (UnorderedAccess, StorageBuffers),
+            ],
+            (Shifted::Images | Shifted::StorageBuffers, true)
+            | (Shifted::UnorderedAccessViews, false)
+            | (Shifted::AccelerationStructures, _) => &[],
+        }
+    }
+}
