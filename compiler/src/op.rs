@@ -203,6 +203,9 @@ pub(crate) struct Barrier {
 pub(crate) enum WaveOp {
     LaneIndex,
     LaneCount,
+    /// Which wave of its thread group this is, and how many the group has.
+    WaveIndex,
+    WaveCount,
     IsFirstLane,
     AnyTrue,
     AllTrue,
