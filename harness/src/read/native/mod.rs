@@ -1,0 +1,180 @@
+//! Shadeproof's own format, `shaders/AREA/NAME.hlsl` with `expected/AREA/NAME.toml`, in; a case for
+//! each of the file's variants out. `docs/cases.md` specifies it.
+//!
+//! Every key is either read or refused, and sizes are checked before anything is allocated.
+
+mod calls;
+mod driver;
+mod expect;
+mod function;
+mod resources;
+mod signature;
+mod steps;
+mod types;
+mod values;
+mod variants;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use self::values::Values;
+use self::variants::{CaseKind, Variant};
+use super::Recipe;
+use super::document::{Kind, Node, Read};
+use crate::case::{
+    Binding, Case, Feature, Rejection, Settings, Shader, ShaderId, Source, Stage, Step, Unrunnable,
+};
+
+const COMMON_KEYS: [&str; 7] = [
+    "hlsl",
+    "layout",
+    "defines",
+    "flags",
+    "requires",
+    "naga_lacks",
+    "parameters",
+];
+const RUNNING_KEYS: [&str; 6] = [
+    "input",
+    "sampler",
+    "expect",
+    "ulps",
+    "absolute",
+    "exact_bits",
+];
+
+/// The two files of a case. A name is relative to the suite, for messages.
+pub(crate) struct Files {
+    pub shader_path: PathBuf,
+    pub shader_name: String,
+    pub shader: String,
+    pub expected_path: PathBuf,
+    pub expected_name: String,
+    pub expected: String,
+}
+
+/// Each variant's suffix, such as `[int,buffer]`, and how to build it.
+pub(crate) fn read(files: Files) -> Vec<(String, Recipe)> {
+    let root = Node::parse(&files.expected_name, &files.expected);
+    let variants = match root.and_then(|root| variants::variants(root, &files.shader)) {
+        Ok(variants) => variants,
+        Err(mistake) => return vec![(String::new(), super::invalid(mistake.0))],
+    };
+    let files = Arc::new(files);
+    let recipe = |variant: Variant| -> (String, Recipe) {
+        let suffix = match variant.labels.as_slice() {
+            [] => String::new(),
+            labels => format!("[{}]", labels.join(",")),
+        };
+        let files = files.clone();
+        let build = move || build(&files, &variant).map_err(|error| Unrunnable::Invalid(error.0));
+        (suffix, Box::new(build))
+    };
+    variants.into_iter().map(recipe).collect()
+}
+
+/// Builds one variant.
+struct Reader<'a> {
+    files: &'a Files,
+    root: &'a Node,
+    settings: Settings,
+    values: Values,
+    case: Case,
+    /// Every resource so far, by its name.
+    bindings: Vec<Binding>,
+    total_bytes: usize,
+}
+
+fn build(files: &Files, variant: &Variant) -> Read<Case> {
+    let mut root = Node::clone(&variant.root);
+    for (name, value) in &variant.parameters {
+        root.substitute(&format!("${name}"), value);
+    }
+    let own_keys = match variant.kind {
+        CaseKind::Function(..) => {
+            [&["calls", "sweep", "stages", "arguments"], &RUNNING_KEYS[..]].concat()
+        }
+        CaseKind::Pipeline => [&["dispatch", "draw", "step"], &RUNNING_KEYS[..]].concat(),
+        CaseKind::Error(_) => vec!["error", "stages", "entry"],
+    };
+    root.allow(&[&own_keys, &COMMON_KEYS[..], &["variant"]].concat())?;
+    let settings = settings(&root, &variant.parameters)?;
+    let mut reader = Reader {
+        files,
+        root: &root,
+        values: Values::new(&settings),
+        settings,
+        case: Case {
+            requires: (root.items_of("requires").iter().map(feature)).collect::<Read<_>>()?,
+            naga_lacks: root.optional("naga_lacks", Node::choice)?,
+            ..Case::default()
+        },
+        bindings: Vec::new(),
+        total_bytes: 0,
+    };
+    reader.read(variant.kind)?;
+    Ok(reader.case)
+}
+
+impl Reader<'_> {
+    fn read(&mut self, kind: CaseKind) -> Read<()> {
+        self.read_resources()?;
+        match kind {
+            CaseKind::Error(stage) => return self.error_case(stage),
+            CaseKind::Pipeline => self.pipeline_case()?,
+            CaseKind::Function(stage, supply) => {
+                self.declare_outputs(&[self.root])?;
+                self.function_case(stage, supply)?;
+            }
+        }
+        self.read_checks(self.root)?;
+        if self.case.checks().next().is_none() {
+            return Err(self.root.mistake("the case checks nothing: give `expect`, `calls` or `error`"));
+        }
+        Ok(())
+    }
+
+    fn error_case(&mut self, stage: Stage) -> Read<()> {
+        let entry = self.root.optional("entry", Node::text)?.unwrap_or("main");
+        let shader = self.add_shader(self.files.shader.clone(), stage, entry);
+        let error = self.root.require("error")?;
+        self.case.steps.push(match error.kind {
+            Kind::Boolean(false) => Step::Compile(shader),
+            _ => Step::Reject(Rejection {
+                shader,
+                messages: error.each(|piece| piece.text().map(str::to_owned))?,
+            }),
+        });
+        Ok(())
+    }
+
+    fn add_shader(&mut self, source: String, stage: Stage, entry: &str) -> ShaderId {
+        self.case.add_shader(Shader {
+            path: self.files.shader_path.clone(),
+            source: Source::Hlsl(source),
+            stage,
+            entry: entry.to_owned(),
+            settings: self.settings.clone(),
+        })
+    }
+}
+
+fn settings(root: &Node, parameters: &[(String, Node)]) -> Read<Settings> {
+    let defines = parameters.iter().chain(root.entries_of("defines")?);
+    let define = |(name, value): &(String, Node)| Ok((name.clone(), value.spelling()?));
+    Ok(Settings {
+        defines: defines.map(define).collect::<Read<_>>()?,
+        version: root.optional("hlsl", Node::choice)?.unwrap_or_default(),
+        layout: root.optional("layout", Node::choice)?.unwrap_or_default(),
+        flags: (root.items_of("flags").iter().map(Node::choice)).collect::<Read<_>>()?,
+        ..Settings::default()
+    })
+}
+
+fn feature(node: &Node) -> Read<Feature> {
+    if !node.is_table() {
+        return node.choice();
+    }
+    node.allow(&["wave-size"])?;
+    Ok(Feature::WaveSize(node.require("wave-size")?.integer()?))
+}
