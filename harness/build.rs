@@ -6,7 +6,11 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     // `suite/` holds links to the two folders, which `cargo package` follows. A checkout made
     // without links still has the folders themselves above this crate.
-    let root = Path::new(if Path::new("suite/shaders").is_dir() { "suite" } else { ".." });
+    let root = Path::new(if Path::new("suite/shaders").is_dir() {
+        "suite"
+    } else {
+        ".."
+    });
     let mut packed = Vec::new();
     for folder in ["shaders", "expected"] {
         pack(root, folder, &mut packed)?;
@@ -27,7 +31,11 @@ fn pack(root: &Path, name: &str, packed: &mut Vec<u8>) -> io::Result<()> {
         let mut entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
         entries.sort_by_key(fs::DirEntry::file_name);
         return entries.iter().try_for_each(|entry| {
-            pack(root, &format!("{name}/{}", entry.file_name().display()), packed)
+            pack(
+                root,
+                &format!("{name}/{}", entry.file_name().display()),
+                packed,
+            )
         });
     }
     let contents = fs::read(path)?;

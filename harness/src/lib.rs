@@ -2,6 +2,7 @@
 
 mod case;
 mod command;
+mod precision;
 mod read;
 mod results;
 

@@ -274,6 +274,12 @@ pub(crate) struct End {
     pub interrupted: bool,
 }
 
+/// Sixteen hexadecimal digits that change when any part does.
+pub(crate) fn hash<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
+    let chain = |seed, part| xxhash_rust::xxh3::xxh3_64_with_seed(part, seed);
+    format!("{:016x}", parts.into_iter().fold(0, chain))
+}
+
 pub(crate) struct Writer(File);
 
 impl Writer {

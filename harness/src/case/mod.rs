@@ -31,6 +31,8 @@ pub(crate) struct Case {
     pub unbound: Unbound,
     /// Why the case cannot run on the naga route.
     pub naga_lacks: Option<NagaGap>,
+    /// Why the file itself says that the case fails, as lit's `XFAIL` does.
+    pub expected_failure: Option<String>,
 }
 
 impl Case {

@@ -1,6 +1,8 @@
 //! Buffers, textures and samplers, with their first contents. How a resource is used (uniform,
 //! storage, vertex data, render target, cube view) follows from the steps and shaders that use it.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Format, ResourceId, Scalar};
@@ -17,6 +19,27 @@ pub(crate) enum ResourceKind {
     Buffer(Buffer),
     Texture(Texture),
     Sampler(Sampler),
+}
+
+impl ResourceKind {
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Buffer(buffer) => buffer.bytes.len(),
+            Self::Texture(texture) => texture.texels() * texture.format.size(),
+            Self::Sampler(_) => 0,
+        }
+    }
+
+    /// Whether one can be copied to the other, or compared with it.
+    pub fn is_alike(&self, other: &Self) -> bool {
+        let shape = |t: &Texture| (t.format, t.dimension, t.size, t.layers, t.mips, t.samples);
+        match (self, other) {
+            (Self::Buffer(_), Self::Buffer(_)) => self.size() == other.size(),
+            (Self::Texture(first), Self::Texture(second)) => shape(first) == shape(second),
+            _ => false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -72,6 +95,16 @@ impl Number {
             Self::Integer(number) => (-i128::from(mask / 2) - 1..=i128::from(mask))
                 .contains(&number)
                 .then_some(number as u64 & mask),
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(number) => write!(formatter, "{number}"),
+            Self::Float(number) => write!(formatter, "{number:?}"),
+            Self::Bits(bits) => write!(formatter, "{bits:#x}"),
         }
     }
 }

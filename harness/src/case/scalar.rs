@@ -60,6 +60,17 @@ impl Scalar {
         matches!(self.class(), Class::Unsigned | Class::Signed)
     }
 
+    /// Such as `a 16-bit float`.
+    pub fn description(self) -> String {
+        let class = match self.class() {
+            Class::Unsigned | Class::Signed => "integer",
+            Class::Unorm | Class::Snorm => "normalised value",
+            Class::Float => "float",
+        };
+        let article = if self.size() == 1 { "an" } else { "a" };
+        format!("{article} {}-bit {class}", 8 * self.size())
+    }
+
     /// Every bit of the type set.
     pub fn mask(self) -> u64 {
         u64::MAX >> (64 - 8 * self.size())

@@ -104,6 +104,8 @@ pub(crate) enum Flag {
     LegacyMacroExpansion,
     /// `-flegacy-resource-reservation`.
     LegacyResourceReservation,
+    /// `-Gis`.
+    IeeeStrict,
     /// `-Gec`.
     BackwardCompatible,
 }

@@ -96,8 +96,8 @@ pub(crate) enum RegisterClass {
     S,
 }
 
-/// Clockwise triangles face the front, as in Direct3D. Targets are loaded, never cleared. Pixel
-/// inputs are linked to vertex outputs by semantic, or by location in modules that name none.
+/// Targets are loaded, never cleared. Pixel inputs are linked to vertex outputs by semantic, or
+/// by location in modules that name none.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Draw {
     pub vertex: ShaderId,
@@ -113,6 +113,7 @@ pub(crate) struct Draw {
     /// By `SV_Target` index.
     pub targets: Vec<Option<Target>>,
     pub depth: Option<Depth>,
+    pub front: Winding,
     pub cull: Cull,
     pub sample_mask: u32,
     /// Left, top, width and height. `None` is the whole target.
@@ -133,6 +134,7 @@ impl Draw {
             instances: 0..1,
             targets: Vec::new(),
             depth: None,
+            front: Winding::Clockwise,
             cull: Cull::None,
             sample_mask: u32::MAX,
             viewport: None,
@@ -188,6 +190,13 @@ pub(crate) enum Cull {
     None,
     Front,
     Back,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Winding {
+    /// Direct3D's default.
+    Clockwise,
+    CounterClockwise,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

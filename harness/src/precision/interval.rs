@@ -65,8 +65,16 @@ impl Interval {
     /// Either neighbouring float, which is what Vulkan means by correctly rounded.
     pub fn rounded(self) -> Self {
         let (low, high) = (self.low as f32, self.high as f32);
-        let low = if f64::from(low) > self.low { low.next_down() } else { low };
-        let high = if f64::from(high) < self.high { high.next_up() } else { high };
+        let low = if f64::from(low) > self.low {
+            low.next_down()
+        } else {
+            low
+        };
+        let high = if f64::from(high) < self.high {
+            high.next_up()
+        } else {
+            high
+        };
         Self::spanning([low.into(), high.into()]).settled()
     }
 
@@ -92,7 +100,8 @@ impl Interval {
 
     /// The image under a function that is monotonic in each argument, with no error.
     pub fn combine(self, other: Self, function: impl Fn(f64, f64) -> f64) -> Self {
-        let corners = [self.low, self.high].map(|x| [other.low, other.high].map(|y| function(x, y)));
+        let corners =
+            [self.low, self.high].map(|x| [other.low, other.high].map(|y| function(x, y)));
         Self::spanning(corners.into_iter().flatten())
     }
 }

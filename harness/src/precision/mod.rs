@@ -32,7 +32,11 @@ impl Intrinsic {
     }
 
     /// `count` calls with one argument from each range.
-    pub fn sweep(&self, ranges: &[[f32; 2]], count: usize) -> Result<Vec<(Vec<f32>, Accept)>, String> {
+    pub fn sweep(
+        &self,
+        ranges: &[[f32; 2]],
+        count: usize,
+    ) -> Result<Vec<(Vec<f32>, Accept)>, String> {
         let calls: Vec<_> = (0..2 * count as u64)
             .map(|call| {
                 let argument = |(index, &range)| argument(range, call, index);
@@ -42,7 +46,10 @@ impl Intrinsic {
             .take(count)
             .collect();
         if calls.len() < count {
-            return Err(format!("Vulkan does not bound `{}` over most of these ranges", self.name));
+            return Err(format!(
+                "Vulkan does not bound `{}` over most of these ranges",
+                self.name
+            ));
         }
         Ok(calls)
     }
@@ -73,8 +80,16 @@ fn argument([low, high]: [f32; 2], call: u64, parameter: u64) -> f32 {
         _ if call & 2 == 0 || from == to => between(from, to),
         _ => {
             let is_negative = to <= 0.0 || (from < 0.0 && random & 1 == 1);
-            let (near, far) = if is_negative { (-to, -from) } else { (from, to) };
-            let near = if near > 0.0 { near } else { libm::ldexp(far, -EXPONENTS_NEAR_ZERO) };
+            let (near, far) = if is_negative {
+                (-to, -from)
+            } else {
+                (from, to)
+            };
+            let near = if near > 0.0 {
+                near
+            } else {
+                libm::ldexp(far, -EXPONENTS_NEAR_ZERO)
+            };
             let magnitude = libm::exp2(between(libm::log2(near), libm::log2(far)));
             if is_negative { -magnitude } else { magnitude }
         }
@@ -116,12 +131,20 @@ mod tests {
         assert_eq!(bounds("divide", &[1.0, 0.0]), None);
         assert_eq!(bounds("sqrt", &[-1.0]), None);
         assert_eq!(bounds("exp", &[100.0]), None);
-        assert!(Intrinsic::named("sin").unwrap().sweep(&[[4.0, 9.0]], 8).is_err());
+        assert!(
+            Intrinsic::named("sin")
+                .unwrap()
+                .sweep(&[[4.0, 9.0]], 8)
+                .is_err()
+        );
     }
 
     #[test]
     fn a_sweep_has_both_ends_and_small_exponents() {
-        let calls = Intrinsic::named("floor").unwrap().sweep(&[[-8.0, 1000.0]], 256).unwrap();
+        let calls = Intrinsic::named("floor")
+            .unwrap()
+            .sweep(&[[-8.0, 1000.0]], 256)
+            .unwrap();
         let arguments: Vec<f32> = calls.iter().map(|(arguments, _)| arguments[0]).collect();
         assert_eq!(arguments[..2], [-8.0, 1000.0]);
         assert!(arguments.iter().all(|x| (-8.0..=1000.0).contains(x)));

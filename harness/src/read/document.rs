@@ -69,9 +69,9 @@ impl Node {
         node.kind = match value.into_inner() {
             DeValue::String(text) => Kind::Text(text.into_owned()),
             DeValue::Boolean(value) => Kind::Boolean(value),
-            DeValue::Integer(digits) => Kind::Integer(
-                node.locate(i128::from_str_radix(digits.as_str(), digits.radix()))?,
-            ),
+            DeValue::Integer(digits) => {
+                Kind::Integer(node.locate(i128::from_str_radix(digits.as_str(), digits.radix()))?)
+            }
             DeValue::Float(digits) => Kind::Float(node.locate(digits.as_str().parse())?),
             DeValue::Datetime(_) => return Err(node.mistake("a date is not a value here")),
             DeValue::Array(items) => {
@@ -214,9 +214,10 @@ impl Node {
     pub fn allow(&self, keys: &[&str]) -> Read<()> {
         let mut entries = self.entries()?.iter();
         match entries.find(|(name, _)| !keys.contains(&name.as_str())) {
-            Some((_, value)) => {
-                Err(value.mistake(format!("unknown key; the keys here are {}", keys.join(", "))))
-            }
+            Some((_, value)) => Err(value.mistake(format!(
+                "unknown key; the keys here are {}",
+                keys.join(", ")
+            ))),
             None => Ok(()),
         }
     }

@@ -24,7 +24,8 @@ impl Suite {
     /// The nearest suite that `path` is, or lies in.
     pub fn around(path: &Path) -> Option<Self> {
         let path = path.canonicalize().ok()?;
-        let is_suite = |root: &&Path| root.join("shaders").is_dir() && root.join("expected").is_dir();
+        let is_suite =
+            |root: &&Path| root.join("shaders").is_dir() && root.join("expected").is_dir();
         let root = path.ancestors().find(is_suite)?;
         let here = Path::new(".").canonicalize().ok()?;
         Some(Self {
@@ -78,7 +79,10 @@ impl Suite {
                     expected_name,
                     expected: expected.text.clone(),
                 };
-                (self.with_includes(vec![shader, expected]), native::read(files))
+                (
+                    self.with_includes(vec![shader, expected]),
+                    native::read(files),
+                )
             }
             (Err(message), _) | (_, Err(message)) => {
                 (Vec::new(), vec![(String::new(), invalid(message))])

@@ -108,10 +108,12 @@ pub(super) fn read_sweep(
             ))
         })?;
     let ranges = sweep.require("ranges")?;
-    let bounds = ranges.each(|range| match range.exactly(Node::number)?.map(|n| n as f32) {
-        [low, high] if low <= high && low.is_finite() && high.is_finite() => Ok([low, high]),
-        _ => Err(range.mistake("expected [low, high], both finite")),
-    })?;
+    let bounds = ranges.each(
+        |range| match range.exactly(Node::number)?.map(|n| n as f32) {
+            [low, high] if low <= high && low.is_finite() && high.is_finite() => Ok([low, high]),
+            _ => Err(range.mistake("expected [low, high], both finite")),
+        },
+    )?;
     if bounds.len() != intrinsic.arity {
         return Err(ranges.mistake("expected one range for each parameter"));
     }

@@ -182,7 +182,11 @@ impl Driver<'_> {
 }
 
 /// An `out` parameter is declared with no value, and takes none from `components`.
-fn declare(modifier: &str, variable: &Variable, components: impl Iterator<Item = String>) -> String {
+fn declare(
+    modifier: &str,
+    variable: &Variable,
+    components: impl Iterator<Item = String>,
+) -> String {
     let declaration = variable.declaration();
     if variable.direction == Direction::Out {
         return format!("    {declaration};\n");
@@ -230,7 +234,7 @@ fn literal(variable: &Variable, scalar: Scalar, bits: u64) -> String {
         Scalar::U32 => format!("{bits}u"),
         Scalar::U64 => format!("{bits}ull"),
         // The least value has no literal: its magnitude is out of range.
-        Scalar::I32 if signed == i32::MIN.into() => format!("({} - 1)", signed + 1),
+        Scalar::I32 if signed == i64::from(i32::MIN) => format!("({} - 1)", signed + 1),
         Scalar::I64 if signed == i64::MIN => format!("({}ll - 1ll)", signed + 1),
         Scalar::I32 => signed.to_string(),
         Scalar::I64 => format!("{signed}ll"),

@@ -18,16 +18,7 @@ const BUFFER_KEYS: [&str; 8] = [
 const TEXTURE_KEYS: [&str; 7] = ["values", "fill", "at", "size", "mip", "same_as", "recorded"];
 /// A table with one of these is a check. Any other table in a list is a value.
 const CHECK_KEYS: [&str; 10] = [
-    "offset",
-    "counter",
-    "at",
-    "size",
-    "mip",
-    "fill",
-    "same_as",
-    "recorded",
-    "ulps",
-    "absolute",
+    "offset", "counter", "at", "size", "mip", "fill", "same_as", "recorded", "ulps", "absolute",
 ];
 
 /// The tolerance that a table gives, if any.
@@ -225,30 +216,41 @@ impl Reader<'_> {
 
     /// Expected values that the case file does not itself hold.
     fn indirect(&self, place: &Node, id: ResourceId, scalar: Scalar) -> Read<Option<Expected>> {
-        Ok(match place.one_of(&["values", "range", "fill", "same_as", "recorded"])? {
-            Some(("same_as", node)) => {
-                let other = self.resource(node)?;
-                self.require_alike(id, other, node)?;
-                Some(Expected::Resource(other, scalar))
-            }
-            Some(("recorded", node)) => {
-                let name = node.text()?;
-                if name.contains(['/', '\\']) || name.ends_with(".toml") {
-                    return Err(node.mistake("expected the name of a data file beside this one"));
+        Ok(
+            match place.one_of(&["values", "range", "fill", "same_as", "recorded"])? {
+                Some(("same_as", node)) => {
+                    let other = self.resource(node)?;
+                    self.require_alike(id, other, node)?;
+                    Some(Expected::Resource(other, scalar))
                 }
-                let path = self.files.expected_path.with_file_name(name);
-                Some(Expected::Recorded(path, scalar))
-            }
-            _ => None,
-        })
+                Some(("recorded", node)) => {
+                    let name = node.text()?;
+                    if name.contains(['/', '\\']) || name.ends_with(".toml") {
+                        return Err(
+                            node.mistake("expected the name of a data file beside this one")
+                        );
+                    }
+                    let path = self.files.expected_path.with_file_name(name);
+                    Some(Expected::Recorded(path, scalar))
+                }
+                _ => None,
+            },
+        )
     }
 
-    pub(super) fn require_alike(&self, first: ResourceId, second: ResourceId, at: &Node) -> Read<()> {
+    pub(super) fn require_alike(
+        &self,
+        first: ResourceId,
+        second: ResourceId,
+        at: &Node,
+    ) -> Read<()> {
         let [first, second] = [first, second].map(|id| self.case.resource(id));
         if first.kind.is_alike(&second.kind) {
             return Ok(());
         }
         let (first, second) = (&first.name, &second.name);
-        Err(at.mistake(format!("`{first}` and `{second}` differ in kind, size or format")))
+        Err(at.mistake(format!(
+            "`{first}` and `{second}` differ in kind, size or format"
+        )))
     }
 }

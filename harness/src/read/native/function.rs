@@ -46,7 +46,11 @@ impl Reader<'_> {
         };
         let checks = self.result_checks(&signature, &calls, intrinsic)?;
         let entry_point = driver::entry_point(stage, count);
-        self.invoke(stage, format!("{}\n{run}{entry_point}", files.shader), count)?;
+        self.invoke(
+            stage,
+            format!("{}\n{run}{entry_point}", files.shader),
+            count,
+        )?;
         self.case.steps.extend(checks.into_iter().map(Step::Check));
         Ok(())
     }
@@ -144,7 +148,10 @@ fn result_names(signature: &Signature<'_>, call: &Call, is_sweep: bool) -> Vec<S
         let width = call.results.len();
         let name = |component| {
             let arguments = call.arguments.iter().skip(component).step_by(width);
-            format!("test({})", arguments.map(show).collect::<Vec<_>>().join(", "))
+            format!(
+                "test({})",
+                arguments.map(show).collect::<Vec<_>>().join(", ")
+            )
         };
         return (0..width).map(name).collect();
     }

@@ -91,9 +91,11 @@ fn build(files: &Files, variant: &Variant) -> Read<Case> {
         root.substitute(&format!("${name}"), value);
     }
     let own_keys = match variant.kind {
-        CaseKind::Function(..) => {
-            [&["calls", "sweep", "stages", "arguments"], &RUNNING_KEYS[..]].concat()
-        }
+        CaseKind::Function(..) => [
+            &["calls", "sweep", "stages", "arguments"],
+            &RUNNING_KEYS[..],
+        ]
+        .concat(),
         CaseKind::Pipeline => [&["dispatch", "draw", "step"], &RUNNING_KEYS[..]].concat(),
         CaseKind::Error(_) => vec!["error", "stages", "entry"],
     };
@@ -129,7 +131,9 @@ impl Reader<'_> {
         }
         self.read_checks(self.root)?;
         if self.case.checks().next().is_none() {
-            return Err(self.root.mistake("the case checks nothing: give `expect`, `calls` or `error`"));
+            return Err(self
+                .root
+                .mistake("the case checks nothing: give `expect`, `calls` or `error`"));
         }
         Ok(())
     }

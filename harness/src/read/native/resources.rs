@@ -22,7 +22,12 @@ impl Reader<'_> {
     }
 
     /// Adds a resource that shaders find by its name.
-    pub(super) fn declare(&mut self, name: &str, kind: ResourceKind, at: &Node) -> Read<ResourceId> {
+    pub(super) fn declare(
+        &mut self,
+        name: &str,
+        kind: ResourceKind,
+        at: &Node,
+    ) -> Read<ResourceId> {
         let resource = self.add_resource(name, kind, at)?;
         self.bindings.push(Binding {
             slot: Slot::Name(name.to_owned()),
@@ -33,7 +38,11 @@ impl Reader<'_> {
 
     pub(super) fn find(&self, name: &str) -> Option<ResourceId> {
         let is_named = |resource: &Resource| resource.name == name;
-        self.case.resources.iter().position(is_named).map(ResourceId)
+        self.case
+            .resources
+            .iter()
+            .position(is_named)
+            .map(ResourceId)
     }
 
     /// The resource that a string names.
@@ -129,7 +138,11 @@ impl Reader<'_> {
         let members = members.collect::<Read<_>>()?;
         let counter = table.optional("counter", |node| {
             let counter = Buffer::new(node.integer::<u32>()?.to_le_bytes().into());
-            self.add_resource(&format!("{name}.counter"), ResourceKind::Buffer(counter), node)
+            self.add_resource(
+                &format!("{name}.counter"),
+                ResourceKind::Buffer(counter),
+                node,
+            )
         })?;
         Ok(Buffer {
             bytes,

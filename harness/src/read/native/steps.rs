@@ -122,7 +122,10 @@ impl Reader<'_> {
             return Err(node.mistake("expected one to four numbers"));
         }
         value.resize(4, 0.0);
-        Ok(Step::Clear(texture, [value[0], value[1], value[2], value[3]]))
+        Ok(Step::Clear(
+            texture,
+            [value[0], value[1], value[2], value[3]],
+        ))
     }
 
     fn entry_shader(&mut self, stage: Stage, entry: &str) -> ShaderId {
