@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde::Serialize;
+
 use crate::diagnostic::Diagnostic;
 use crate::reflection::Reflection;
 
@@ -97,5 +99,23 @@ impl Printed {
     /// Every file that was read, each once.
     pub fn files(&self) -> &[PathBuf] {
         &self.record.files
+    }
+}
+
+impl Reflection {
+    /// The fields of this struct as indented JSON, after a `version` that changes only if a field
+    /// goes or changes its meaning.
+    pub fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct Document<'a> {
+            version: u32,
+            #[serde(flatten)]
+            reflection: &'a Reflection,
+        }
+        let document = Document {
+            version: 1,
+            reflection: self,
+        };
+        serde_json::to_string_pretty(&document).expect("strings and integers always serialise")
     }
 }

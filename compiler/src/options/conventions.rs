@@ -22,7 +22,8 @@ pub struct Conventions {
     /// With DXC's numbering, the search for a free binding starts at the shift of the resource's
     /// class. glslang's always does.
     pub shift_automatic_bindings: bool,
-    /// Sets and bindings for single registers. These override the shifts.
+    /// Sets and bindings for single registers. With DXC's numbering they override the shifts, and
+    /// with glslang's the shifts are added to them.
     pub register_bindings: Vec<RegisterBinding>,
     /// The set of a resource that names no space.
     pub default_set: u32,

@@ -9,14 +9,16 @@ use hlslc::{Options, RegisterClass};
 pub(crate) struct Arguments(VecDeque<String>);
 
 impl Arguments {
-    /// Empty arguments, which build systems make from unset variables, are dropped.
     pub(crate) fn new(arguments: Vec<OsString>) -> Result<Self, String> {
         let text = |argument: OsString| {
             let unreadable = |bytes: OsString| format!("{} is not Unicode", bytes.display());
             argument.into_string().map_err(unreadable)
         };
-        let given = arguments.into_iter().filter(|word| !word.is_empty());
-        given.map(text).collect::<Result<_, _>>().map(Self)
+        arguments
+            .into_iter()
+            .map(text)
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 
     /// Replaces each `@FILE` with the arguments in that file.
@@ -34,8 +36,9 @@ impl Arguments {
         Ok(Self(expanded))
     }
 
+    /// The next flag or input. Empty arguments, which builds make from unset variables, are skipped.
     pub(crate) fn take(&mut self) -> Option<String> {
-        self.0.pop_front()
+        std::iter::from_fn(|| self.0.pop_front()).find(|argument| !argument.is_empty())
     }
 
     /// Takes the next argument only if `read` makes something of it.
@@ -51,7 +54,9 @@ impl Arguments {
 
     /// The argument that must follow `flag`.
     pub(crate) fn value(&mut self, flag: &str) -> Result<String, String> {
-        self.take().ok_or_else(|| format!("{flag} needs a value"))
+        self.0
+            .pop_front()
+            .ok_or_else(|| format!("{flag} needs a value"))
     }
 
     /// The value of `flag`: `joined` if something was written against the flag, else what follows.
@@ -81,7 +86,9 @@ pub(crate) fn unsupported(flag: &str) -> String {
 /// `-D NAME` or `-D NAME=VALUE`.
 pub(crate) fn define(options: &mut Options, definition: &str) {
     let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
-    options.defines.push((name.to_owned(), value.to_owned()));
+    if !definition.is_empty() {
+        options.defines.push((name.to_owned(), value.to_owned()));
+    }
 }
 
 /// `-U NAME`, which also cancels an earlier `-D`.

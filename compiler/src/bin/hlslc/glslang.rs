@@ -124,7 +124,7 @@ impl Command {
             "-D" => self.hlsl = true,
             "-V" | "-V100" => self.spirv = true,
             "-E" => self.preprocess = true,
-            "--stdin" => self.inputs.push(Input::StandardInput),
+            "--stdin" => self.inputs.push(Input::Standard),
             "-H" => {
                 self.spirv = true;
                 let listing = Product::Words(Encoding::Listing);

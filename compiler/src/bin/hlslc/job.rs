@@ -24,7 +24,8 @@ pub(crate) struct Job {
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
     File(PathBuf),
-    StandardInput,
+    /// Standard input.
+    Standard,
     /// A `.spv` file, which is printed and not compiled.
     Module(PathBuf),
     /// A shader for a stage, named here, that the compiler does not have.
@@ -92,7 +93,7 @@ impl Input {
     pub(crate) fn named(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         if path == Path::new("-") {
-            Self::StandardInput
+            Self::Standard
         } else {
             Self::File(path)
         }
@@ -101,7 +102,7 @@ impl Input {
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) | Self::Module(path) | Self::UnsupportedStage(path, _) => Some(path),
-            Self::StandardInput => None,
+            Self::Standard => None,
         }
     }
 
@@ -137,7 +138,7 @@ struct Work<'a> {
 impl Work<'_> {
     fn finish(&mut self) -> Result<(), Failure> {
         match &self.job.input {
-            Input::StandardInput => drop(io::stdin().read_to_end(&mut self.text).map_err(other)?),
+            Input::Standard => drop(io::stdin().read_to_end(&mut self.text).map_err(other)?),
             Input::UnsupportedStage(_, stage) => {
                 return Err(Failure::Refused(format!(
                     "{stage} shaders are not supported"
@@ -174,9 +175,7 @@ impl Work<'_> {
                 };
             }
             Product::Text(form) => self.print(*form)?,
-            Product::Reflection => {
-                serde_json::to_string_pretty(self.shader()?.reflection()).map_err(other)? + "\n"
-            }
+            Product::Reflection => self.shader()?.reflection().to_json() + "\n",
             #[cfg(feature = "naga")]
             Product::Wgsl => self.shader()?.to_wgsl()?,
             #[cfg(feature = "naga")]

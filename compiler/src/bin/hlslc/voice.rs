@@ -125,7 +125,10 @@ impl Voice {
 
     fn complaint(&self, problem: &str) -> String {
         match self.format {
-            Format::Json => format!("{}\n", json!({ "severity": "error", "message": problem })),
+            Format::Json => format!(
+                "{}\n",
+                json!({ "version": 1, "severity": "error", "message": problem })
+            ),
             Format::Text(_) | Format::Silent => self.tool.complaint(problem),
         }
     }
