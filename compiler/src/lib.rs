@@ -43,3 +43,8 @@ pub use options::{
     RegisterClass, Shift, ShiftScope, Stage, Target, VulkanVersion, WarningLevel,
 };
 pub use source::{FileSystem, IncludeRequest, Includes, SourceFile};
+
+/// Runs the examples in the library's guide.
+#[cfg(doctest)]
+#[doc = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("CARGO_PKG_README")))]
+struct Guide;
