@@ -85,6 +85,10 @@ bitflags! {
         const COMBINED_IMAGE_SAMPLER = 1 << 2;
         const UNORM = 1 << 3;
         const SNORM = 1 << 4;
+        /// It was split from a global struct.
+        const STRUCT_MEMBER = 1 << 5;
+        /// Code that the entry point reaches names it, even if the passes remove that code.
+        const REFERENCED = 1 << 6;
     }
 }
 

@@ -10,6 +10,7 @@
 //! | `naga` (default) | `Shader::to_wgsl` and `Shader::to_msl`. |
 
 mod arena;
+mod bind;
 mod builtins;
 mod check;
 mod compiler;
