@@ -220,7 +220,7 @@ const fn place(slots: &mut [Slot], slot: Slot) {
 }
 
 /// A multiplicative hash that, unlike the library ones, can run at compile time.
-const fn hash(mut bytes: &[u8]) -> u32 {
+pub(crate) const fn hash(mut bytes: &[u8]) -> u32 {
     const fn mix(state: u64, word: u64) -> u64 {
         let product = (state ^ word) as u128 * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64

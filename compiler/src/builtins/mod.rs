@@ -3,23 +3,48 @@
 //! The checker finds a [`Family`] by name and resolves it against a call's arguments, which gives
 //! one [`Builtin`] and the type to convert each argument to.
 
+mod meaning;
+mod mismatch;
+mod named;
+mod pattern;
+mod receiver;
+mod signature;
+mod table;
+mod unify;
+
 use smallvec::SmallVec;
 
+pub(crate) use self::meaning::{
+    Bits, Geometry, Lanes, Legacy, Math, Meaning, Memory, Pipeline, Query, Reduction, Texture,
+};
+pub(crate) use self::named::named_constant;
+use self::pattern::Row;
+use self::receiver::Receivers;
+pub(crate) use self::receiver::texel_scalar;
+use self::unify::Binding;
 use crate::arena::Handle;
-use crate::diagnostic::Report;
+use crate::diagnostic::codes;
 use crate::options::Options;
-use crate::source::Span;
-use crate::symbol::Symbols;
 use crate::tree::{Expression, Program};
 use crate::types::{Type, Types};
 
+codes! {
+    MISMATCH = 501, "The arguments fit no overload of an intrinsic or a built-in method.";
+}
+
 /// A row of the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Builtin(u16);
+pub(crate) struct Builtin {
+    section: u8,
+    row: u8,
+}
 
 /// The overloads of one name.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Family(u16);
+pub(crate) struct Family {
+    first: Builtin,
+    receiver: Receivers,
+}
 
 /// A call to resolve. A method's object is its first argument.
 #[derive(Clone, Copy, Debug)]
@@ -62,44 +87,74 @@ impl Family {
     pub const SAMPLE: &str = "sample[][]";
 
     /// `name` has its namespace, as in `vk::ReadClock`.
-    pub fn intrinsic(_name: &str) -> Option<Self> {
-        None
+    pub fn intrinsic(name: &str) -> Option<Self> {
+        Self::find(name, Receivers::NONE)
     }
 
-    pub fn method(_types: &Types, _object: Type, _name: &str) -> Option<Self> {
-        None
+    pub fn method(types: &Types, object: Type, name: &str) -> Option<Self> {
+        Self::find(name, Receivers::of(types, object))
     }
 
-    pub fn resolve(
+    /// The first overload that the arguments fit.
+    pub fn resolve(self, program: &mut Program, options: &Options, call: Call) -> Option<Resolved> {
+        let language = options.conventions.language;
+        let binding = self.overloads().find_map(|builtin| {
+            Binding::unify(program, language, builtin, self.receiver, call).ok()
+        })?;
+        Some(binding.instantiate(program, options))
+    }
+
+    fn find(name: &str, receiver: Receivers) -> Option<Self> {
+        let first = table::named(name).find(|each| each.row().receivers.intersects(receiver))?;
+        Some(Self { first, receiver })
+    }
+
+    fn overloads(self) -> impl Iterator<Item = Builtin> {
+        let named = table::named(self.first.name());
+        named.filter(move |each| each.row().receivers.intersects(self.receiver))
+    }
+}
+
+impl Builtin {
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    pub fn meaning(self) -> Meaning {
+        self.row().meaning
+    }
+
+    /// The name and passing of each parameter, in a call whose first argument has type `first`. A
+    /// method's object is called `this`.
+    pub fn parameters(
         self,
-        _program: &mut Program,
-        _options: &Options,
-        _call: Call,
-    ) -> Option<Resolved> {
-        None
+        types: &Types,
+        first: Type,
+    ) -> impl Iterator<Item = (&'static str, Passing)> + use<> {
+        let is_method = self.row().receivers != Receivers::NONE;
+        let object = is_method.then(|| Receivers::of(types, first));
+        let formals = self.row().formals_on(object.unwrap_or(Receivers::NONE));
+        let this = object.map(|object| ("this", object.passing()));
+        (this.into_iter()).chain(formals.map(|formal| (formal.name, formal.passing)))
     }
 
-    /// The error for a call that [`Self::resolve`] refused, with the candidates.
-    pub fn mismatch(
-        self,
-        _program: &Program,
-        _symbols: &Symbols,
-        _call: Call,
-        _span: Span,
-    ) -> Report {
-        unreachable!("no family is found yet")
+    fn row(self) -> &'static Row {
+        &table::SECTIONS[usize::from(self.section)].1[usize::from(self.row)]
     }
 }
 
 pub(crate) fn intrinsic_names() -> impl Iterator<Item = &'static str> {
-    std::iter::empty()
+    names(Receivers::NONE)
 }
 
-pub(crate) fn method_names(_types: &Types, _object: Type) -> impl Iterator<Item = &'static str> {
-    std::iter::empty()
+pub(crate) fn method_names(
+    types: &Types,
+    object: Type,
+) -> impl Iterator<Item = &'static str> + use<> {
+    names(Receivers::of(types, object))
 }
 
-/// A predefined `uint`, such as `RAY_FLAG_NONE` or `vk::DeviceScope`.
-pub(crate) fn named_constant(_name: &str) -> Option<u32> {
-    None
+fn names(receiver: Receivers) -> impl Iterator<Item = &'static str> {
+    let rows = table::all().filter(move |row| row.receivers.intersects(receiver));
+    rows.map(|row| row.name).filter(|name| !name.ends_with(']'))
 }

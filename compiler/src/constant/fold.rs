@@ -3,9 +3,9 @@
 //! Floats are computed in double precision with `libm` and rounded once, so every host folds to the
 //! same bits.
 
-use half::f16;
 use smallvec::SmallVec;
 
+use super::linear::{self, Floats};
 use super::{Constant, Constants, Leaves, Number};
 use crate::op::Op;
 use crate::types::{Scalar, ScalarKind, Type, Types};
@@ -35,6 +35,7 @@ impl Constants {
                 result.scalar,
                 result.shape.count(),
             ),
+            Op::Derivative(..) => Leaves::new(),
             Op::Select => (0..result.shape.count())
                 .map(|index| {
                     let condition = self.leaf(operands[0], index % first.shape.count());
@@ -49,12 +50,13 @@ impl Constants {
                 })
                 .collect::<Option<_>>()?,
             _ => {
-                let floats = |operand: usize| -> SmallVec<[f64; 4]> {
-                    let numbers = (0..first.shape.count())
-                        .map(|index| self.number(types, operands[operand], index));
+                let floats = operands.iter().map(|&operand| {
+                    let count = types.summary(self.ty(operand)).leaves;
+                    let numbers = (0..count).map(|index| self.number(types, operand, index));
                     numbers.map(Number::to_float).collect()
-                };
-                let numbers = whole(op, floats)?.into_iter();
+                });
+                let floats: SmallVec<[Floats; 3]> = floats.collect();
+                let numbers = linear::fold(op, first.shape, &floats)?.into_iter();
                 numbers
                     .map(|number| Number::Float(number).to_bits(result.scalar))
                     .collect()
@@ -195,41 +197,4 @@ fn float_ternary(op: Op, x: f64, y: f64, z: f64) -> Option<f64> {
         }
         _ => return None,
     })
-}
-
-/// An operation across the components of the vectors that `operand` gives.
-fn whole(op: Op, operand: impl Fn(usize) -> SmallVec<[f64; 4]>) -> Option<SmallVec<[f64; 4]>> {
-    let dot = |x: &[f64], y: &[f64]| x.iter().zip(y).map(|(x, y)| x * y).sum::<f64>();
-    let one = |value: f64| SmallVec::from_slice(&[value]);
-    let x = operand(0);
-    Some(match op {
-        Op::Any => one(x.iter().any(|&each| each != 0.0).into()),
-        Op::All => one(x.iter().all(|&each| each != 0.0).into()),
-        Op::Dot => one(dot(&x, &operand(1))),
-        Op::Length => one(dot(&x, &x).sqrt()),
-        Op::Normalize => x.iter().map(|each| each / dot(&x, &x).sqrt()).collect(),
-        Op::Scale => x.iter().map(|each| each * operand(1)[0]).collect(),
-        Op::Cross => {
-            let y = operand(1);
-            [(1, 2), (2, 0), (0, 1)]
-                .iter()
-                .map(|&(i, j)| x[i] * y[j] - x[j] * y[i])
-                .collect()
-        }
-        Op::PackHalf => one((half_toward_zero(x[0]) | half_toward_zero(x[1]) << 16).into()),
-        Op::UnpackHalf => {
-            let halves = [x[0] as u32, x[0] as u32 >> 16];
-            halves
-                .iter()
-                .map(|&bits| f16::from_bits(bits as u16).into())
-                .collect()
-        }
-        _ => return None,
-    })
-}
-
-/// `f32tof16` as Direct3D has it: toward zero, so a finite value never becomes infinite.
-fn half_toward_zero(value: f64) -> u32 {
-    let nearest = f16::from_f64(value);
-    u32::from(nearest.to_bits()) - u32::from(f64::from(nearest).abs() > value.abs())
 }

@@ -4,6 +4,7 @@
 //! Constants are interned, so two handles are equal exactly when their types and bits are.
 
 mod fold;
+mod linear;
 mod number;
 
 use indexmap::IndexSet;

@@ -98,16 +98,20 @@ impl Builder<'_> {
         self.node(ExpressionKind::Global(global), ty)
     }
 
-    /// A new local, which needs no declaration. The node may be used any number of times.
-    pub fn temporary(&mut self, name: &str, ty: Type) -> Node {
-        let local = self.program.locals.push(Local {
+    pub fn new_local(&mut self, name: &str, ty: Type, kind: LocalKind) -> Handle<Local> {
+        self.program.locals.push(Local {
             name: self.symbols.intern(name),
             ty,
             span: self.span,
-            kind: LocalKind::Variable,
+            kind,
             precise: false,
             varying: None,
-        });
+        })
+    }
+
+    /// A new local, which needs no declaration. The node may be used any number of times.
+    pub fn temporary(&mut self, name: &str, ty: Type) -> Node {
+        let local = self.new_local(name, ty, LocalKind::Variable);
         self.local(local)
     }
 
@@ -240,6 +244,9 @@ impl Builder<'_> {
     /// Converts as a cast does: splatting, truncating or flattening. `value` has one scalar, or
     /// at least as many as `ty`.
     pub fn convert(&mut self, value: Node, ty: Type) -> Node {
+        if self.ty(value) == ty {
+            return value;
+        }
         let types = &self.program.types;
         let (Some(from), Some(to)) = (types.numeric(self.ty(value)), types.numeric(ty)) else {
             return self.construct(ty, &[value]);

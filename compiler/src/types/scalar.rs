@@ -69,6 +69,24 @@ impl Scalar {
         }
     }
 
+    /// The scalar in which values of both types are combined. A float outranks any integer, a
+    /// literal takes the other's width if it is of the same class, and `bool` yields to anything.
+    pub fn common(self, other: Self) -> Self {
+        let rank = |scalar: Self| {
+            let is_number = scalar.kind != ScalarKind::Bool;
+            let is_float = scalar.kind == ScalarKind::Float;
+            (is_number, is_float, scalar.width, scalar.kind)
+        };
+        let (low, high) = match rank(self) < rank(other) {
+            true => (self, other),
+            false => (other, self),
+        };
+        match high.width == Width::Literal && low.width != Width::Literal {
+            true => Self::new(high.kind, Width::Bits32),
+            false => high,
+        }
+    }
+
     pub const fn is_integer(self) -> bool {
         matches!(self.kind, ScalarKind::Int | ScalarKind::Uint)
     }

@@ -1,0 +1,405 @@
+//! Fits a call's arguments to one row, and gives the types that they are converted to.
+//!
+//! The arguments that mention `T` are combined as an operator's would be: the scalar of highest
+//! rank and the smallest shape that is not a scalar. Unifying changes nothing in the program, so
+//! an error message can run it again to learn what went wrong.
+
+use smallvec::SmallVec;
+
+use super::pattern::{Element, Form, Formal, Pattern, Scalars, Shapes};
+use super::receiver::{content, sampled_scalar};
+use super::{Builtin, Call, Parameter, Passing, Receivers, Resolved};
+use crate::arena::Handle;
+use crate::constant::Number;
+use crate::options::{Dialect, Options};
+use crate::tree::{Expression, ExpressionKind, Program};
+use crate::types::{Numeric, Object, Scalar, ScalarKind, Shape, Type, TypeKind, Types, Width};
+
+/// A row that a call fits, with the values of its variables.
+pub(super) struct Binding<'a> {
+    builtin: Builtin,
+    receiver: Receivers,
+    object: Option<Type>,
+    template: Option<Type>,
+    /// Without the object.
+    arguments: &'a [Handle<Expression>],
+    variable: Numeric,
+}
+
+/// Why a call does not fit a row.
+#[derive(Clone, Copy)]
+pub(super) enum Misfit {
+    Count,
+    Template,
+    Argument(Handle<Expression>, &'static Formal),
+}
+
+impl<'a> Binding<'a> {
+    pub fn unify(
+        program: &Program,
+        language: Dialect,
+        builtin: Builtin,
+        receiver: Receivers,
+        call: Call<'a>,
+    ) -> Result<Self, Misfit> {
+        let (object, arguments) = match call.arguments {
+            [object, rest @ ..] if receiver != Receivers::NONE => (Some(*object), rest),
+            all => (None, all),
+        };
+        let mut binding = Self {
+            builtin,
+            receiver,
+            object: object.map(|object| program.expressions[object].ty),
+            template: call.template,
+            arguments,
+            variable: Numeric {
+                scalar: Scalar::FLOAT,
+                shape: Shape::Scalar,
+            },
+        };
+        binding.check_counts(&program.types)?;
+        for (argument, formal) in binding.pairs() {
+            if !binding.accepts(program, language, formal, program.expressions[argument].ty) {
+                return Err(Misfit::Argument(argument, formal));
+            }
+        }
+        binding.variable = Numeric {
+            scalar: binding.scalar(program)?,
+            shape: binding.shape(program, language)?,
+        };
+        Ok(binding)
+    }
+
+    pub fn instantiate(&self, program: &mut Program, options: &Options) -> Resolved {
+        let mut parameters = SmallVec::<[Parameter; 8]>::new();
+        parameters.extend(self.object.map(|ty| Parameter {
+            ty,
+            passing: self.receiver.passing(),
+        }));
+        for (position, (argument, formal)) in self.pairs().enumerate() {
+            let own = concrete_type(program, argument);
+            let ty = match formal.pattern {
+                Pattern::Data => self.template.unwrap_or(own),
+                pattern => self.ty(program, options, pattern, position).unwrap_or(own),
+            };
+            let passing = formal.passing;
+            parameters.push(Parameter { ty, passing });
+        }
+        let result = self.ty(program, options, self.builtin.row().result, 2);
+        Resolved {
+            builtin: self.builtin,
+            result: result.unwrap_or_else(|| parameters[parameters.len() - 1].ty),
+            parameters,
+        }
+    }
+
+    /// Each argument with its parameter.
+    fn pairs(&self) -> impl Iterator<Item = (Handle<Expression>, &'static Formal)> + use<'a> {
+        let row = self.builtin.row();
+        let formals = row
+            .formals_on(self.receiver)
+            .chain(row.formals.last().into_iter().cycle());
+        self.arguments.iter().copied().zip(formals)
+    }
+
+    fn check_counts(&self, types: &Types) -> Result<(), Misfit> {
+        let row = self.builtin.row();
+        let mut formals = row.formals_on(self.receiver);
+        let given = self.arguments.len();
+        let is_open = formals.clone().any(|each| each.pattern == Pattern::Rest);
+        if formals
+            .clone()
+            .nth(given)
+            .is_some_and(|next| !next.optional)
+            || (!is_open && given > formals.clone().count())
+        {
+            return Err(Misfit::Count);
+        }
+        let Some(template) = self.template else {
+            return Ok(());
+        };
+        let is_template =
+            row.result == Pattern::Template || formals.any(|each| each.pattern == Pattern::Data);
+        match is_template && is_data(types, template) {
+            true => Ok(()),
+            false => Err(Misfit::Template),
+        }
+    }
+
+    /// Whether an argument of type `ty` can suit `formal`, whatever the others are.
+    fn accepts(&self, program: &Program, language: Dialect, formal: &Formal, ty: Type) -> bool {
+        let types = &program.types;
+        match (formal.pattern, types.object(ty)) {
+            (Pattern::Value(_, form), _) => match (value(types, ty), form.fixed(self.receiver)) {
+                (None, _) => false,
+                (Some(_), None) => true,
+                (Some(given), _) if form == Form::Single && language == Dialect::Dxc => {
+                    given.shape.count() == 1
+                }
+                (Some(given), Some(wanted)) if formal.passing == Passing::Out => {
+                    converts(wanted, given.shape)
+                }
+                (Some(given), Some(wanted)) => converts(given.shape, wanted),
+            },
+            (Pattern::Sampler(wanted), Some(Object::Sampler(kind))) => {
+                wanted.is_none_or(|wanted| wanted == kind)
+            }
+            (Pattern::Combined(dimension), Some(Object::Image(image))) => {
+                image.combined && image.dimension == dimension
+            }
+            // Expansion refuses it, so that it is an error only if it is reached.
+            (Pattern::Combined(_), Some(Object::Sampler(_))) => true,
+            (Pattern::AccelerationStructure, Some(Object::AccelerationStructure)) => true,
+            // The checker's conversion gives a better message than a list of candidates would.
+            (Pattern::Content, _) => true,
+            (Pattern::Data, _) => is_data(types, ty),
+            (Pattern::Opaque, _) => {
+                let mut opaque = self
+                    .pairs()
+                    .filter(|(_, each)| each.pattern == Pattern::Opaque);
+                value(types, ty).is_none()
+                    && ty != Type::VOID
+                    && opaque.all(|(other, _)| program.expressions[other].ty == ty)
+            }
+            (Pattern::Ray, _) => {
+                let sizes = types.fields(ty).iter().map(|field| value(types, field.ty));
+                let sizes = sizes.map(|field| field.map(|numeric| numeric.shape.count()));
+                sizes.eq([3, 1, 3, 1].map(Some))
+            }
+            (Pattern::String, _) => types[ty] == TypeKind::String,
+            (Pattern::Rest, _) => value(types, ty).is_some(),
+            _ => false,
+        }
+    }
+
+    fn scalar(&self, program: &Program) -> Result<Scalar, Misfit> {
+        let allowed = self.builtin.row().scalars;
+        let mut combined: Option<(Scalar, Misfit)> = None;
+        for (argument, formal) in self.pairs() {
+            if !matches!(formal.pattern, Pattern::Value(Element::Variable, _)) {
+                continue;
+            }
+            let own = numeric(program, argument).scalar;
+            let misfit = Misfit::Argument(argument, formal);
+            combined = match (formal.passing, combined) {
+                (Passing::Place, _) if allowed.allows(own) => return Ok(own),
+                (Passing::Place, _) => return Err(misfit),
+                (Passing::Out, _) => combined,
+                (Passing::In, Some((earlier, _))) => Some((earlier.common(own), misfit)),
+                (Passing::In, None) => Some((own, misfit)),
+            };
+        }
+        let Some((combined, misfit)) = combined else {
+            return Ok(Scalar::FLOAT);
+        };
+        if combined.width == Width::Literal {
+            let literals = self.pairs().filter(|(_, formal)| {
+                matches!(formal.pattern, Pattern::Value(Element::Variable, _))
+            });
+            let sized = literals.map(|(argument, _)| concrete_scalar(program, argument));
+            let sized = sized.reduce(Scalar::common).unwrap_or(combined);
+            return Ok(nearest(allowed, sized));
+        }
+        match nearest(allowed, combined) {
+            chosen if allowed.contains(Scalars::EXACT) && chosen.bits() != combined.bits() => {
+                Err(misfit)
+            }
+            chosen => Ok(chosen),
+        }
+    }
+
+    fn shape(&self, program: &Program, language: Dialect) -> Result<Shape, Misfit> {
+        let allowed = self.builtin.row().shapes;
+        let mut shape = Shape::Scalar;
+        for (argument, formal) in self.pairs() {
+            if !matches!(formal.pattern, Pattern::Value(_, Form::Variable)) {
+                continue;
+            }
+            let own = numeric(program, argument).shape;
+            let misfit = Misfit::Argument(argument, formal);
+            match (allowed, own) {
+                (Shapes::Scalar, _) if own.count() > 1 => return Err(misfit),
+                (Shapes::Scalar, _) if formal.passing != Passing::Place => {}
+                (Shapes::Vector | Shapes::Pairs, Shape::Matrix { .. }) if own.count() > 1 => {
+                    return Err(misfit);
+                }
+                (Shapes::Pairs, Shape::Vector(3)) => return Err(misfit),
+                (Shapes::Matrix | Shapes::Square, Shape::Vector(2..)) => return Err(misfit),
+                _ if formal.passing == Passing::Place => return Ok(own),
+                _ => shape = meet(shape, own, language).ok_or(misfit)?,
+            }
+        }
+        Ok(match (allowed, shape) {
+            (Shapes::Vector, Shape::Matrix { .. }) => Shape::Scalar,
+            (Shapes::Pairs, _) if shape.count() == 1 => Shape::Vector(2),
+            (Shapes::Square, Shape::Matrix { rows, columns }) => Shape::Matrix {
+                rows: rows.min(columns),
+                columns: rows.min(columns),
+            },
+            _ => shape,
+        })
+    }
+
+    /// The type of `pattern`, or `None` if that is its argument's own. `position` counts the
+    /// operands of `mul` and then its result.
+    fn ty(
+        &self,
+        program: &mut Program,
+        options: &Options,
+        pattern: Pattern,
+        position: usize,
+    ) -> Option<Type> {
+        let (element, form) = match pattern {
+            Pattern::Value(element, form) => (element, form),
+            Pattern::Void => return Some(Type::VOID),
+            Pattern::Content => return Some(content(&program.types, self.object?)),
+            Pattern::Template => return Some(self.template.unwrap_or(Type::UINT)),
+            _ => return None,
+        };
+        let scalar = match element {
+            Element::Variable => self.variable.scalar,
+            Element::Fixed(scalar) => scalar,
+            Element::Half if options.enable_16bit_types => {
+                Scalar::new(ScalarKind::Float, Width::Bits16)
+            }
+            Element::Half => Scalar::new(ScalarKind::Float, Width::Half),
+            Element::Sampled => sampled_scalar(&program.types, self.object?),
+        };
+        let shape = match (form, self.variable.shape) {
+            (Form::Factor | Form::Product, _) => {
+                let [left, right] = [0, 1].map(|each| numeric(program, self.arguments[each]).shape);
+                product(left, right)[position]
+            }
+            (Form::Transposed, Shape::Matrix { rows, columns }) => Shape::Matrix {
+                rows: columns,
+                columns: rows,
+            },
+            (_, variable) => form.fixed(self.receiver).unwrap_or(variable),
+        };
+        Some(program.types.shaped(scalar, shape))
+    }
+}
+
+/// A number or an enum. A stream is numeric only to the stages after checking.
+fn value(types: &Types, ty: Type) -> Option<Numeric> {
+    let is_stream = matches!(types[ty], TypeKind::Stream { .. });
+    types.numeric(ty).filter(|_| !is_stream)
+}
+
+fn numeric(program: &Program, argument: Handle<Expression>) -> Numeric {
+    let numeric = program.types.numeric(program.expressions[argument].ty);
+    numeric.expect("the argument was accepted as a value")
+}
+
+fn is_data(types: &Types, ty: Type) -> bool {
+    let summary = types.summary(ty);
+    !(summary.has_handles || summary.has_ray_queries)
+        && !matches!(
+            types[ty],
+            TypeKind::Void | TypeKind::String | TypeKind::Stream { .. }
+        )
+}
+
+/// Whether splatting or truncating takes one shape to the other.
+fn converts(from: Shape, to: Shape) -> bool {
+    match (from, to) {
+        _ if from.count() == 1 || to.count() == 1 => true,
+        (Shape::Vector(from), Shape::Vector(to)) => from >= to,
+        _ => from.count() == to.count(),
+    }
+}
+
+/// The shape that arguments of both shapes are converted to.
+fn meet(left: Shape, right: Shape, language: Dialect) -> Option<Shape> {
+    match (left, right) {
+        (Shape::Scalar, _) => Some(right),
+        _ if right.count() == 1 => Some(left),
+        _ if left.count() == 1 => Some(right),
+        (Shape::Vector(left), Shape::Vector(right)) => Some(Shape::Vector(left.min(right))),
+        (
+            Shape::Matrix { rows, columns },
+            Shape::Matrix {
+                rows: other_rows,
+                columns: other_columns,
+            },
+        ) => Some(Shape::Matrix {
+            rows: rows.min(other_rows),
+            columns: columns.min(other_columns),
+        }),
+        _ => (language == Dialect::Glslang && left.count() == right.count()).then_some(left),
+    }
+}
+
+/// The shapes of `mul`'s operands, cut down until their inner sizes agree, and of its result.
+fn product(left: Shape, right: Shape) -> [Shape; 3] {
+    let (rows, left_inner) = match left {
+        Shape::Scalar => return [left, right, right],
+        Shape::Vector(count) => (None, count),
+        Shape::Matrix { rows, columns } => (Some(rows), columns),
+    };
+    let (right_inner, columns) = match right {
+        Shape::Scalar => return [left, right, left],
+        Shape::Vector(count) => (count, None),
+        Shape::Matrix { rows, columns } => (rows, Some(columns)),
+    };
+    let inner = Some(left_inner.min(right_inner));
+    [(rows, inner), (inner, columns), (rows, columns)].map(|sizes| match sizes {
+        (Some(rows), Some(columns)) => Shape::Matrix { rows, columns },
+        (Some(count), None) | (None, Some(count)) => Shape::Vector(count),
+        (None, None) => Shape::Scalar,
+    })
+}
+
+/// The allowed scalar that an argument of type `scalar` is converted to.
+fn nearest(allowed: Scalars, scalar: Scalar) -> Scalar {
+    let widths = [scalar.width, Width::Bits32, Width::Bits64, Width::Bits16];
+    let same_kind = widths.map(|width| Scalar::new(scalar.kind, width));
+    let others = [
+        ScalarKind::Int,
+        ScalarKind::Uint,
+        ScalarKind::Float,
+        ScalarKind::Bool,
+    ];
+    let others = others.into_iter().flat_map(|kind| {
+        [Width::Bits32, Width::Bits64, Width::Bits16].map(|width| Scalar::new(kind, width))
+    });
+    let mut candidates = same_kind.into_iter().chain(others);
+    let found = candidates.find(|&candidate| allowed.allows(candidate));
+    found.expect("a row that uses `T` allows some scalar")
+}
+
+/// An argument's scalar, or for a literal the first of 32 and 64 bits that holds it.
+fn concrete_scalar(program: &Program, argument: Handle<Expression>) -> Scalar {
+    let Numeric { scalar, shape } = numeric(program, argument);
+    let (Width::Literal, kind) = (scalar.width, scalar.kind) else {
+        return scalar;
+    };
+    let narrow = Scalar::new(kind, Width::Bits32);
+    let ExpressionKind::Constant(constant) = program.expressions[argument].kind else {
+        return narrow;
+    };
+    let fits = |candidate: &Scalar| {
+        let numbers =
+            (0..shape.count()).map(|each| program.constants.number(&program.types, constant, each));
+        { numbers }.all(|each| Number::from_bits(*candidate, each.to_bits(*candidate)) == each)
+    };
+    match kind {
+        ScalarKind::Float => narrow,
+        _ => [narrow, Scalar::UINT]
+            .into_iter()
+            .find(fits)
+            .unwrap_or(Scalar::new(kind, Width::Bits64)),
+    }
+}
+
+/// An argument's type, with a literal given a width.
+fn concrete_type(program: &mut Program, argument: Handle<Expression>) -> Type {
+    let ty = program.expressions[argument].ty;
+    match program.types[ty] {
+        TypeKind::Numeric(numeric) if numeric.scalar.width == Width::Literal => {
+            let scalar = concrete_scalar(program, argument);
+            program.types.shaped(scalar, numeric.shape)
+        }
+        _ => ty,
+    }
+}
