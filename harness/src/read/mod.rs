@@ -3,9 +3,14 @@
 //! Finding names the cases and builds none, so that listing and filtering stay cheap. A file that
 //! cannot be read is a case that fails, never one that is left out.
 
+mod c_number;
+mod condition;
 pub(crate) mod document;
 pub(crate) mod native;
+mod offload;
+mod place;
 mod suite;
+mod vkd3d;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -22,7 +27,11 @@ type Recipe = Box<dyn Fn() -> Result<Case, Unrunnable> + Send + Sync>;
 type ReadFile = fn(&Path, &str) -> Result<Case, Unrunnable>;
 
 /// Other suites' formats, by extension. Each file is one case.
-const FORMATS: &[(&str, ReadFile)] = &[];
+const FORMATS: &[(&str, ReadFile)] = &[
+    ("test", offload::read),
+    ("yaml", offload::read),
+    ("shader_test", vkd3d::read),
+];
 
 /// A case that has a name and can be built.
 pub(crate) struct Found {
@@ -51,7 +60,9 @@ pub(crate) fn find(path: &Path, wanted: &dyn Fn(&str) -> bool) -> anyhow::Result
         if let Some(&(_, read)) = FORMATS.iter().find(|(known, _)| extension == *known) {
             let base = path.parent().unwrap_or(path);
             let name = slashed(file.strip_prefix(base).unwrap_or(&file));
-            if wanted(&name) {
+            // lit's tests may be called `*.yaml`, but most YAML is not a test.
+            let is_script = || read_text(&file).is_ok_and(|text| text.contains("%dxc_target"));
+            if wanted(&name) && (extension != "yaml" || is_script()) {
                 found.push(foreign_case(name, file, read));
             }
         } else if let Some(suite) = &suite {
