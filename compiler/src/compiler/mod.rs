@@ -88,7 +88,10 @@ impl Compiler {
         options: &Options,
         form: Form,
     ) -> Result<Printed, Error> {
-        let (text, record) = self.run(&source, options, |compilation| compilation.text(form))?;
+        let mut options = options.clone();
+        // Uncalled functions are otherwise left unexpanded.
+        options.keep_uncalled |= form == Form::Tree;
+        let (text, record) = self.run(&source, &options, |compilation| compilation.text(form))?;
         Ok(Printed { text, record })
     }
 }
