@@ -145,7 +145,7 @@ pub(crate) struct StageVariable {
     pub stream: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Slot {
     Location { location: u32, index: Option<u32> },
     BuiltIn(spirv::BuiltIn),

@@ -37,3 +37,12 @@ pub(crate) const TYPE_DEPTH: usize = 128;
 
 /// Words in one SPIR-V instruction, fixed by the format.
 pub(crate) const INSTRUCTION_WORDS: usize = 65_535;
+
+/// Scalars in one parameter or result of an entry point, for one vertex.
+pub(crate) const STAGE_SCALARS: u32 = 4096;
+
+/// Control points in a patch, fixed by Direct3D.
+pub(crate) const CONTROL_POINTS: u32 = 32;
+
+/// Output streams of a geometry shader, fixed by Direct3D.
+pub(crate) const STREAMS: u32 = 4;

@@ -41,6 +41,8 @@ pub(crate) struct Program {
     pub case_values: Pool<Constant>,
     /// The function that the options name. Checking finds it.
     pub user_entry: Option<Handle<Function>>,
+    /// Each `uniform` parameter of that function, with what reads the global that stands for it.
+    pub uniform_arguments: Vec<(Handle<Local>, Handle<Expression>)>,
     /// Expansion makes it.
     pub entry: Option<Entry>,
 }
