@@ -46,3 +46,18 @@ pub(crate) const CONTROL_POINTS: u32 = 32;
 
 /// Output streams of a geometry shader, fixed by Direct3D.
 pub(crate) const STREAMS: u32 = 4;
+
+/// Elements of an array that one constructor, cast or splat makes at run time.
+pub(crate) const CONSTRUCTED_PARTS: usize = 1 << 20;
+
+/// Scalars that one constructor or flat cast converts.
+pub(crate) const CAST_LEAVES: usize = 1 << 20;
+
+/// Instructions that inlining may add to a module, for functions that cannot stay functions.
+pub(crate) const INLINED_INSTRUCTIONS: usize = 1 << 21;
+
+/// Calls and control flow nested in one function after such inlining.
+pub(crate) const INLINED_DEPTH: usize = 384;
+
+/// Instructions that unrolling may add to a function, to resolve a resource or a texel offset.
+pub(crate) const UNROLLED_INSTRUCTIONS: usize = 1 << 18;

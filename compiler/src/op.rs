@@ -4,9 +4,9 @@
 //! emitter's job. The operands' types pick the signed, unsigned or float form. Unless a variant says
 //! otherwise it works component by component, on operands that all have the same type.
 //!
-//! In the tree those operands may be matrices. Lowering splits them into rows, so in the IR only
-//! [`Op::MatrixMultiply`], [`Op::Transpose`] and [`Op::Determinant`] take a matrix, and then always
-//! a float one with at least two rows and two columns.
+//! In the tree those operands may be matrices, which lowering splits into rows. Of the other
+//! operations only [`Op::MatrixMultiply`], [`Op::Transpose`] and [`Op::Determinant`] take a matrix,
+//! and then always a float one with at least two rows and two columns.
 
 use crate::symbol::Symbol;
 

@@ -13,20 +13,35 @@
 //! - Nothing follows a jump in its region, but a region may follow an `if` whose arms both jump.
 //! - Every handle is the result of a [`Code::Resource`] and is used only as a resource operand. No
 //!   slot, parameter, result or private global holds one.
-//! - An address is a whole slot, passed to a call or to a ray query, or a stage input, passed to
-//!   [`Op::Interpolate`].
+//! - An address is a whole slot or parameter, passed to a call, a place in a slot, passed to a ray
+//!   query, or a stage input, passed to [`Op::Interpolate`].
 //! - Every function is reached, or is kept on request, and comes after those that it calls.
 
-use bitflags::bitflags;
+mod block;
+mod builder;
+mod identities;
+mod lanes;
+mod print;
+mod validate;
+mod walk;
 
+use bitflags::bitflags;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub(crate) use self::block::UNTANGLED_EXITS;
+pub(crate) use self::builder::Builder;
+pub(crate) use self::print::print;
+pub(crate) use self::validate::{Phase, validate};
+pub(crate) use self::walk::{exits, for_each_instruction, for_each_statement, jumps};
 use crate::arena::{Arena, Handle, List, Pool};
 use crate::constant::{Constant, Constants};
-use crate::global::{EntryPoint, Global};
+use crate::global::{EntryPoint, Global, Space};
 use crate::op::{Atomic, Op};
 use crate::source::Span;
 use crate::symbol::Symbol;
 pub(crate) use crate::tree::{Hint, Swizzle};
-use crate::types::{Type, Types};
+use crate::types::{Access, Object, Type, TypeKind, Types};
 
 #[derive(Debug)]
 pub(crate) struct Module {
@@ -34,6 +49,8 @@ pub(crate) struct Module {
     pub constants: Constants,
     /// Every global that was declared, whether or not the functions use it.
     pub globals: Arena<Global>,
+    /// The globals that hold constants for indexing at run time.
+    pub tables: FxHashMap<Constant, Handle<Global>>,
     pub functions: Arena<Function>,
     pub entry: Handle<Function>,
     pub entry_point: EntryPoint,
@@ -50,6 +67,10 @@ pub(crate) struct Function {
     pub instructions: Arena<Instruction>,
     pub operands: Pool<Value>,
     pub body: Region,
+    /// Every label is below this number.
+    pub labels: u32,
+    /// It stays in the module even if nothing calls it.
+    pub kept: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +101,8 @@ pub(crate) enum Value {
     Temporary(Handle<Instruction>),
     Parameter(u32),
 }
+
+pub(crate) type Operands = SmallVec<[Value; 4]>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Instruction {
@@ -202,7 +225,98 @@ pub(crate) struct Block {
     pub body: Region,
 }
 
+impl Value {
+    pub fn constant(self) -> Option<Constant> {
+        match self {
+            Self::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+}
+
+impl Code {
+    /// The root of the place that the instruction names.
+    pub fn root(self) -> Option<Root> {
+        match self {
+            Self::Load(root) | Self::Store(root) | Self::Atomic(_, root) | Self::Address(root) => {
+                Some(root)
+            }
+            _ => None,
+        }
+    }
+
+    /// The same access to a place with another root.
+    pub fn with_root(self, root: Root) -> Self {
+        match self {
+            Self::Load(_) => Self::Load(root),
+            Self::Store(_) => Self::Store(root),
+            Self::Atomic(atomic, _) => Self::Atomic(atomic, root),
+            Self::Address(_) => Self::Address(root),
+            _ => self,
+        }
+    }
+
+    /// The operands of an access that name its place.
+    pub fn path(self, operands: &[Value]) -> &[Value] {
+        let values = match self {
+            Self::Atomic(Atomic::CompareExchange, _) => 2,
+            Self::Store(_) | Self::Atomic(..) => 1,
+            _ => 0,
+        };
+        &operands[..operands.len() - values]
+    }
+}
+
+impl Module {
+    /// The value of an index that is constant. A negative one is out of every range.
+    pub fn constant_index(&self, index: Value) -> Option<u32> {
+        Some(self.constants.leaf(index.constant()?, 0) as u32)
+    }
+
+    /// Whether the memory that a load of `function` reads stays the same while the shader runs.
+    pub fn is_read_only(&self, function: &Function, root: Root, path: &[Value]) -> bool {
+        match root {
+            Root::Slot(_) | Root::Parameter(_) => false,
+            Root::Global(global) => matches!(
+                self.globals[global].space,
+                Space::Table(_) | Space::Input(_) | Space::Specialisation { .. }
+            ),
+            Root::Buffer => matches!(
+                self.types[function.type_of(path[0], &self.constants)],
+                TypeKind::Object(Object::Buffer {
+                    access: Access::Read,
+                    ..
+                })
+            ),
+        }
+    }
+}
+
 impl Function {
+    /// A function with no body yet.
+    pub fn new(name: Symbol, span: Span, parameters: Vec<Parameter>, result: Type) -> Self {
+        Self {
+            name,
+            span,
+            parameters,
+            result,
+            slots: Arena::new(),
+            instructions: Arena::new(),
+            operands: Pool::new(),
+            body: Region::new(),
+            labels: 0,
+            kept: false,
+        }
+    }
+
+    /// A function like this one with no body, for a pass to copy it into.
+    pub fn signature(&self) -> Self {
+        Self {
+            kept: self.kept,
+            ..Self::new(self.name, self.span, self.parameters.clone(), self.result)
+        }
+    }
+
     pub fn operands_of(&self, instruction: Handle<Instruction>) -> &[Value] {
         &self.operands[self.instructions[instruction].operands]
     }
@@ -224,8 +338,4 @@ impl Function {
             _ => None,
         }
     }
-}
-
-pub(crate) fn print(_module: &Module, _symbols: &crate::symbol::Symbols) -> String {
-    String::new()
 }

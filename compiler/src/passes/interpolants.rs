@@ -1,0 +1,102 @@
+//! Traces the operand of `EvaluateAttributeAtSample` and its kin back to the inputs that it was read
+//! from. SPIR-V interpolates an input variable, while HLSL takes any copy or swizzle of one.
+
+use super::codes;
+use crate::diagnostic::{Report, Reports};
+use crate::global::{Interpolation, Space};
+use crate::ir::{Builder, Code, Function, Instruction, Module, Operands, Root, Value};
+use crate::op::Op;
+use crate::types::ScalarKind;
+
+/// The most copies, swizzles and conversions between an input and its evaluation.
+const REACH: usize = 16;
+
+pub(super) fn trace(module: &mut Module, function: Function, reports: &mut Reports) -> Function {
+    Builder::new(module, function).rewrite(|builder, handle| {
+        let Code::Op(op @ Op::Interpolate(_)) = builder.function.instructions[handle].code else {
+            return None;
+        };
+        let operands = Operands::from_slice(builder.function.operands_of(handle));
+        let value = evaluated(builder, op, operands[0], &operands[1..], REACH);
+        if value.is_none() {
+            let message = "only a pixel shader's input can be evaluated at another position";
+            reports.push(
+                Report::error(codes::NOT_AN_INPUT, builder.span, message)
+                    .help("evaluate the input first, and compute with the result"),
+            );
+        }
+        value
+    })
+}
+
+/// `value` as it would be if its inputs had been interpolated by `op`.
+fn evaluated(
+    builder: &mut Builder,
+    op: Op,
+    value: Value,
+    position: &[Value],
+    reach: usize,
+) -> Option<Value> {
+    if value.constant().is_some() {
+        return Some(value);
+    }
+    let (&Instruction { code, ty, .. }, operands) = builder.function.definition(value)?;
+    let (mut operands, reach) = (Operands::from_slice(operands), reach.checked_sub(1)?);
+    let sources = match code {
+        Code::Load(Root::Global(global)) => {
+            let Space::Input(input) = builder.module.globals[global].space else {
+                return None;
+            };
+            if input.interpolation.contains(Interpolation::FLAT) {
+                return Some(value);
+            }
+            return Some(interpolated(
+                builder,
+                op,
+                Root::Global(global),
+                &mut operands,
+                ty,
+                position,
+            ));
+        }
+        Code::Construct | Code::Shuffle(_) => operands.len(),
+        Code::Extract(_) | Code::ExtractDynamic | Code::Swizzle(_) | Code::Op(Op::Convert) => 1,
+        _ => return None,
+    };
+    for operand in &mut operands[..sources] {
+        *operand = evaluated(builder, op, *operand, position, reach)?;
+    }
+    Some(builder.emit(code, ty, &operands))
+}
+
+/// Only float scalars and vectors are interpolated, so anything larger is taken part by part.
+fn interpolated(
+    builder: &mut Builder,
+    op: Op,
+    root: Root,
+    path: &mut Operands,
+    ty: crate::types::Type,
+    position: &[Value],
+) -> Value {
+    let numeric = builder.module.types.numeric(ty);
+    match numeric.filter(|numeric| !matches!(numeric.shape, crate::types::Shape::Matrix { .. })) {
+        Some(numeric) if numeric.scalar.kind != ScalarKind::Float => {
+            builder.emit(Code::Load(root), ty, path)
+        }
+        Some(_) => {
+            let address = builder.emit(Code::Address(root), ty, path);
+            let operands: Operands = [address]
+                .into_iter()
+                .chain(position.iter().copied())
+                .collect();
+            builder.op(op, ty, &operands)
+        }
+        None => builder.construct(ty, |builder, index| {
+            let part = builder.module.types.part(ty, index);
+            path.push(builder.uint(index));
+            let value = interpolated(builder, op, root, path, part, position);
+            path.pop();
+            value
+        }),
+    }
+}
