@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what they need and this machine lacks.
+
+# install WHAT DEBIAN_PACKAGES FEDORA_PACKAGES ARCH_PACKAGES
+install() {
+    local what=$1 packages
+    local -a as_root=() command
+    if [[ $EUID -ne 0 ]]; then
+        as_root=(sudo)
+    fi
+    if command -v apt-get >/dev/null; then
+        packages=$2
+        command=(env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends)
+    elif command -v dnf >/dev/null; then
+        packages=$3
+        command=(dnf install -y)
+    elif command -v pacman >/dev/null; then
+        packages=$4
+        command=(pacman -S --needed --noconfirm)
+    else
+        echo "There is no $what. Install one (Debian calls it: $2) and run this again." >&2
+        return 1
+    fi
+    echo "There is no $what, so installing: $packages" >&2
+    if command -v apt-get >/dev/null; then
+        "${as_root[@]}" apt-get update -qq >&2
+    fi
+    local -a names
+    read -ra names <<<"$packages"
+    "${as_root[@]}" "${command[@]}" "${names[@]}" >&2
+}
+
+# need_program NAME DEBIAN_PACKAGES FEDORA_PACKAGES ARCH_PACKAGES
+need_program() {
+    command -v "$1" >/dev/null || install "$@"
+}
+
+# Metal and DX12 come with their systems. On Linux, Vulkan needs a driver. The arguments go to cargo.
+need_adapter() {
+    cargo build --bin shadeproof "$@"
+    if [[ $(uname) == Linux ]] &&
+        ! cargo run --quiet --bin shadeproof "$@" -- adapters 2>/dev/null | grep -i vulkan >/dev/null; then
+        install "Vulkan adapter" "mesa-vulkan-drivers libvulkan1" \
+            "mesa-vulkan-drivers vulkan-loader" "vulkan-swrast vulkan-icd-loader"
+    fi
+}
