@@ -61,3 +61,12 @@ pub(crate) const INLINED_DEPTH: usize = 384;
 
 /// Instructions that unrolling may add to a function, to resolve a resource or a texel offset.
 pub(crate) const UNROLLED_INSTRUCTIONS: usize = 1 << 18;
+
+/// Levels of indentation in a printed tree. Deeper nodes are printed at this level.
+pub(crate) const PRINTED_DEPTH: usize = 512;
+
+/// Scalars of one constant in a printed tree. The rest are `...`.
+pub(crate) const PRINTED_SCALARS: u32 = 1 << 16;
+
+/// Bytes of one type in a printed tree, after which fields are `...`.
+pub(crate) const PRINTED_TYPE_BYTES: usize = 1 << 13;
