@@ -35,11 +35,11 @@ need_program() {
     command -v "$1" >/dev/null || install "$@"
 }
 
-# Metal and DX12 come with their systems. On Linux, Vulkan needs a driver. The arguments go to cargo.
+# Metal and DX12 come with their systems. On Linux, Vulkan needs a driver.
 need_adapter() {
-    cargo build --bin shadeproof "$@"
+    cargo build --bin shadeproof
     if [[ $(uname) == Linux ]] &&
-        ! cargo run --quiet --bin shadeproof "$@" -- adapters 2>/dev/null | grep -i vulkan >/dev/null; then
+        ! cargo run --quiet --bin shadeproof -- adapters 2>/dev/null | grep -i vulkan >/dev/null; then
         install "Vulkan adapter" "mesa-vulkan-drivers libvulkan1" \
             "mesa-vulkan-drivers vulkan-loader" "vulkan-swrast vulkan-icd-loader"
     fi
