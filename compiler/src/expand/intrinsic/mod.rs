@@ -11,6 +11,7 @@ mod math;
 mod memory;
 mod pipeline;
 mod query;
+mod tessellation;
 mod texture;
 
 use std::ops::{Deref, DerefMut};

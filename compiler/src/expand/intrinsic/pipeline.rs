@@ -39,7 +39,11 @@ impl Site<'_> {
                 }
             }
             Pipeline::Debugger => self.zero(Type::BOOL),
-            Pipeline::IsolineFactors | Pipeline::Factors { .. } => self.unsupported(""),
+            Pipeline::IsolineFactors => self.isoline_factors(),
+            Pipeline::Factors {
+                reduction,
+                per_axis,
+            } => self.patch_factors(reduction, per_axis),
         }
     }
 }
