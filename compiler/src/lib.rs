@@ -49,3 +49,10 @@ pub use source::{FileSystem, IncludeRequest, Includes, SourceFile};
 #[cfg(doctest)]
 #[doc = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("CARGO_PKG_README")))]
 struct Guide;
+
+// Unit tests that need the compiler's tables compile shaders as the integration tests do.
+#[cfg(test)]
+extern crate self as hlslc;
+#[cfg(test)]
+#[path = "../tests/suite/shaders.rs"]
+pub mod shaders;

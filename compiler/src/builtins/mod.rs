@@ -10,6 +10,8 @@ mod pattern;
 mod receiver;
 mod signature;
 mod table;
+#[cfg(test)]
+mod tests;
 mod unify;
 
 use smallvec::SmallVec;

@@ -62,7 +62,7 @@ impl Formal {
 }
 
 impl Pattern {
-    fn spelling(self, receiver: Receivers) -> String {
+    pub(super) fn spelling(self, receiver: Receivers) -> String {
         let name = match self {
             Self::Value(element, form) => return value_spelling(element, form, receiver),
             Self::Void => "void",
@@ -112,9 +112,9 @@ impl Scalars {
         let mut names = Vec::new();
         names.extend(self.contains(Self::BOOL).then(|| "bool".to_owned()));
         for (kind, all) in [
-            (ScalarKind::Int, "any int"),
-            (ScalarKind::Uint, "any uint"),
-            (ScalarKind::Float, "any float"),
+            (ScalarKind::Int, "signed integers"),
+            (ScalarKind::Uint, "unsigned integers"),
+            (ScalarKind::Float, "floats"),
         ] {
             let widths = [Width::Bits16, Width::Bits32, Width::Bits64];
             let scalars = widths.map(|width| Scalar::new(kind, width)).into_iter();
