@@ -1,0 +1,2 @@
+#define ATOMIC(place, original) original = inputs[0], InterlockedCompareStore(place, inputs[1], inputs[2])
+#include "destinations.hlsli"

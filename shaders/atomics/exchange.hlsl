@@ -1,0 +1,2 @@
+#define ATOMIC(place, original) InterlockedExchange(place, inputs[1], original)
+#include "destinations.hlsli"

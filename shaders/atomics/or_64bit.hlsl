@@ -1,0 +1,2 @@
+#define ATOMIC(place, original) InterlockedOr(place, inputs[1], original)
+#include "destinations.hlsli"

@@ -1,0 +1,2 @@
+#define ATOMIC(place, original) InterlockedXor(place, inputs[1], original)
+#include "destinations.hlsli"

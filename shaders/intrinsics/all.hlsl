@@ -1,0 +1,1 @@
+bool test(T x) { return all(x); }

@@ -1,0 +1,1 @@
+T test(T x) { return ceil(x); }

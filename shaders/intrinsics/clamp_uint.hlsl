@@ -1,0 +1,1 @@
+T test(T x, T low, T high) { return clamp(x, low, high); }

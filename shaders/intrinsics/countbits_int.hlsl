@@ -1,0 +1,1 @@
+R test(T x) { return countbits(x); }

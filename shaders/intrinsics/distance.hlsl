@@ -1,0 +1,1 @@
+float test(T x, T y) { return distance(x, y); }

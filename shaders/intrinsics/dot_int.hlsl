@@ -1,0 +1,1 @@
+int test(T x, T y) { return dot(x, y); }

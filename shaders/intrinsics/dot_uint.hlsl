@@ -1,0 +1,1 @@
+uint test(T x, T y) { return dot(x, y); }

@@ -1,0 +1,1 @@
+T test(T normal, T incident, T reference) { return faceforward(normal, incident, reference); }

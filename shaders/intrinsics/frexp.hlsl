@@ -1,0 +1,1 @@
+T test(T x, out T exponent) { return frexp(x, exponent); }

@@ -1,0 +1,1 @@
+R test(T bits) { return isnan(asfloat(bits)); }

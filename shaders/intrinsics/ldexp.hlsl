@@ -1,0 +1,1 @@
+T test(T x, T exponent) { return ldexp(x, exponent); }

@@ -1,0 +1,1 @@
+float test(T x) { return length(x); }

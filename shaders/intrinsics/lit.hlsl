@@ -1,0 +1,3 @@
+float4 test(float diffuse, float specular, float exponent) {
+    return lit(diffuse, specular, exponent);
+}

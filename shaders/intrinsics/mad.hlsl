@@ -1,0 +1,1 @@
+T test(T x, T y, T z) { return mad(x, y, z); }

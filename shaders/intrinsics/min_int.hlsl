@@ -1,0 +1,1 @@
+T test(T x, T y) { return min(x, y); }

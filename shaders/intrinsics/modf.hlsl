@@ -1,0 +1,1 @@
+T test(T x, out T whole) { return modf(x, whole); }

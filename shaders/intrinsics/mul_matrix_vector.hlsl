@@ -1,0 +1,1 @@
+R test(A x, B y) { return mul(x, y); }

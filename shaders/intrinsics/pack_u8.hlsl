@@ -1,0 +1,1 @@
+uint test(uint4 x) { return pack_u8(x); }

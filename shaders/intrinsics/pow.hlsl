@@ -1,0 +1,1 @@
+T test(T x, T y) { return pow(x, y); }

@@ -1,0 +1,1 @@
+T test(T x) { return rcp(x); }

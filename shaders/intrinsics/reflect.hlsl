@@ -1,0 +1,1 @@
+T test(T incident, T normal) { return reflect(incident, normal); }

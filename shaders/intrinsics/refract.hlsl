@@ -1,0 +1,1 @@
+T test(T incident, T normal, float ratio) { return refract(incident, normal, ratio); }

@@ -1,0 +1,1 @@
+T test(B condition, T x, T y) { return select(condition, x, y); }

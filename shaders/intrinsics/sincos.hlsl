@@ -1,0 +1,1 @@
+void test(T x, out T sine, out T cosine) { sincos(x, sine, cosine); }

@@ -1,0 +1,1 @@
+T test(T low, T high, T x) { return smoothstep(low, high, x); }

@@ -1,0 +1,1 @@
+T test(T edge, T x) { return step(edge, x); }

@@ -1,0 +1,3 @@
+#define OPERATION WaveActiveAllEqual
+#define DIVERGE
+#include "four_lanes.hlsli"

@@ -1,0 +1,3 @@
+#define OPERATION WaveActiveBitAnd
+#define DIVERGE
+#include "four_lanes.hlsli"

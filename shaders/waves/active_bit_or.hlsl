@@ -1,0 +1,3 @@
+#define OPERATION WaveActiveBitOr
+#define DIVERGE
+#include "four_lanes.hlsli"

@@ -1,0 +1,3 @@
+#define OPERATION WaveActiveBitXor
+#define DIVERGE
+#include "four_lanes.hlsli"

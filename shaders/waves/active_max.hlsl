@@ -1,0 +1,3 @@
+#define OPERATION WaveActiveMax
+#define DIVERGE
+#include "four_lanes.hlsli"

@@ -1,0 +1,3 @@
+#define OPERATION WaveActiveMin
+#define DIVERGE
+#include "four_lanes.hlsli"

@@ -1,0 +1,3 @@
+#define OPERATION WaveActiveProduct
+#define DIVERGE
+#include "four_lanes.hlsli"

@@ -1,0 +1,3 @@
+#define OPERATION WaveActiveSum
+#define DIVERGE
+#include "four_lanes.hlsli"

@@ -1,0 +1,3 @@
+#define OPERATION WavePrefixProduct
+#define DIVERGE
+#include "four_lanes.hlsli"

@@ -1,0 +1,3 @@
+#define OPERATION WavePrefixSum
+#define DIVERGE
+#include "four_lanes.hlsli"

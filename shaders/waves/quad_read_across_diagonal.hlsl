@@ -1,0 +1,2 @@
+#define OPERATION QuadReadAcrossDiagonal
+#include "four_lanes.hlsli"

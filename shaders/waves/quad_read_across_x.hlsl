@@ -1,0 +1,2 @@
+#define OPERATION QuadReadAcrossX
+#include "four_lanes.hlsli"

@@ -1,0 +1,2 @@
+#define OPERATION QuadReadAcrossY
+#include "four_lanes.hlsli"

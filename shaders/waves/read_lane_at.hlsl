@@ -1,0 +1,3 @@
+#define OPERATION(x) WaveReadLaneAt(x, 2)
+#define DIVERGE
+#include "four_lanes.hlsli"

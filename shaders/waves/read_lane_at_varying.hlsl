@@ -1,0 +1,2 @@
+#define OPERATION(x) WaveReadLaneAt(x, (lane + 1) % 4)
+#include "four_lanes.hlsli"

@@ -1,0 +1,3 @@
+#define OPERATION WaveReadLaneFirst
+#define DIVERGE
+#include "four_lanes.hlsli"

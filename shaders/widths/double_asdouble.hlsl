@@ -1,0 +1,1 @@
+R test(T low, T high) { return asdouble(low, high); }

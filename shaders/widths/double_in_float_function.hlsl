@@ -1,0 +1,1 @@
+double test(double x) { return floor(x); }

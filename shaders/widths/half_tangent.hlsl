@@ -1,0 +1,3 @@
+void test(T x, out T a) {
+    a = tan(x);
+}
