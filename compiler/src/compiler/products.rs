@@ -1,6 +1,6 @@
 //! What a compilation that succeeds gives back.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -46,6 +46,11 @@ pub(super) struct Record {
 }
 
 impl Shader {
+    /// The path or the name of its [`Source`](super::Source).
+    pub fn name(&self) -> &Path {
+        &self.name
+    }
+
     /// The SPIR-V module.
     pub fn words(&self) -> &[u32] {
         &self.words
