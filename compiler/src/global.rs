@@ -92,6 +92,14 @@ bitflags! {
     }
 }
 
+/// The format that `vk::image_format` spells so.
+pub(crate) fn image_format(name: &str) -> Option<spirv::ImageFormat> {
+    match crate::bind::Format::named(name) {
+        Some(format) => Some(format.spirv),
+        None => (name == "unknown").then_some(spirv::ImageFormat::Unknown),
+    }
+}
+
 /// What a parameter, a result or a field says about crossing a stage's interface.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Varying {

@@ -21,6 +21,7 @@ mod expand;
 mod global;
 mod ir;
 mod lex;
+mod layout;
 mod limits;
 mod listing;
 mod lower;

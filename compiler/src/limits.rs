@@ -70,3 +70,30 @@ pub(crate) const PRINTED_SCALARS: u32 = 1 << 16;
 
 /// Bytes of one type in a printed tree, after which fields are `...`.
 pub(crate) const PRINTED_TYPE_BYTES: usize = 1 << 13;
+
+/// Bytes in a constant buffer or in one element of a structured buffer.
+pub(crate) const BUFFER_BYTES: usize = 1 << 30;
+
+/// Members of a buffer, counted through every nested struct.
+pub(crate) const BUFFER_MEMBERS: usize = 1 << 16;
+
+/// Parts of one SPIR-V constant or constructed value.
+pub(crate) const COMPOSITE_PARTS: usize = INSTRUCTION_WORDS - 3;
+
+/// Ids in a module. This limit and those below it are SPIR-V's universal ones.
+pub(crate) const IDS: usize = 4_194_302;
+
+/// Global variables in a module, less room for the entry point's name beside their list.
+pub(crate) const GLOBAL_VARIABLES: usize = 65_000;
+
+/// Members of one struct.
+pub(crate) const STRUCT_MEMBERS: usize = 16_383;
+
+/// Parameters of one function.
+pub(crate) const PARAMETERS: usize = 255;
+
+/// Cases of one `switch`.
+pub(crate) const SWITCH_CASES: usize = 16_383;
+
+/// Branches and loops nested in one function, less room for those that the emitter adds.
+pub(crate) const CONSTRUCT_DEPTH: usize = 1000;
