@@ -5,3 +5,5 @@ mod command;
 mod library;
 mod listing;
 pub mod shaders;
+mod stages;
+mod tree;

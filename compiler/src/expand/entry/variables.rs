@@ -117,14 +117,7 @@ impl Wrapper<'_> {
             }
             _ => built_in,
         };
-        let form = match semantic::form(built_in) {
-            // naga reads the sample mask only as a scalar.
-            Form::Array(scalar, 1) if self.options.switches().naga_subset => {
-                Form::Vector(scalar, 1)
-            }
-            form => form,
-        };
-        let (scalar, length, first) = match form {
+        let (scalar, length, first) = match semantic::form(built_in) {
             Form::Vector(scalar, count) => (scalar, count, None),
             Form::Array(scalar, length) => (scalar, length, Some(semantic_index(element))),
             Form::Distances => {

@@ -1,0 +1,7 @@
+RWStructuredBuffer<uint> seen;
+
+float4 pixel_main(uint covered : SV_Coverage, out uint kept : SV_Coverage) : SV_Target {
+    seen[0] = covered;
+    kept = covered & 0x5;
+    return 1;
+}
