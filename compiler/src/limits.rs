@@ -32,6 +32,18 @@ pub(crate) const NESTING_DEPTH: usize = 256;
 /// Templates whose instantiation is under way at once.
 pub(crate) const INSTANTIATION_DEPTH: usize = 64;
 
+/// Instances of functions that call each other for the first time, in one chain.
+pub(crate) const FUNCTION_INSTANTIATION_DEPTH: usize = 1024;
+
+/// Instances of templates in one compilation.
+pub(crate) const INSTANCES: usize = 1 << 17;
+
+/// Scalars in one type.
+pub(crate) const TYPE_SCALARS: usize = 1 << 26;
+
+/// Scalars in a struct or an array whose initialiser is folded. A larger one is built at run time.
+pub(crate) const FOLDED_SCALARS: usize = 1 << 18;
+
 /// Structs and arrays nested in one type.
 pub(crate) const TYPE_DEPTH: usize = 128;
 
