@@ -10,13 +10,19 @@ pub(crate) const ERRORS: usize = 50;
 pub(crate) const WARNINGS: usize = 200;
 
 /// Bytes of source text in one compilation, counting a file each time that it is included.
-pub(crate) const SOURCE_BYTES: usize = 1 << 30;
+pub(crate) const SOURCE_BYTES: usize = 1 << 28;
+
+/// Tokens in one compilation after preprocessing.
+pub(crate) const TOKENS: usize = 1 << 24;
 
 /// Files open at once through `#include`.
 pub(crate) const INCLUDE_DEPTH: usize = 200;
 
 /// `#include` directives followed in one compilation.
 pub(crate) const INCLUDES: usize = 1 << 16;
+
+/// Parameters of one macro.
+pub(crate) const MACRO_PARAMETERS: usize = 1024;
 
 /// Macro calls nested inside the arguments of other macro calls.
 pub(crate) const MACRO_ARGUMENT_DEPTH: usize = 256;

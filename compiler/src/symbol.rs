@@ -81,8 +81,9 @@ predefined! {
 
     // The preprocessor's words.
     DEFINE "define" DEFINED "defined" ELIF "elif" ELIFDEF "elifdef" ELIFNDEF "elifndef"
-    ENDIF "endif" ERROR "error" IFDEF "ifdef" IFNDEF "ifndef" INCLUDE "include" ONCE "once"
+    DIAGNOSTIC "diagnostic" ENDIF "endif" ERROR "error" IFDEF "ifdef" IFNDEF "ifndef" INCLUDE "include" ONCE "once"
     PACK_MATRIX "pack_matrix" PRAGMA "pragma" UNDEF "undef" WARNING "warning"
+    POP_MACRO "pop_macro" PUSH_MACRO "push_macro"
     PRAGMA_OPERATOR "_Pragma" HAS_INCLUDE "__has_include" FILE_MACRO "__FILE__"
     LINE_MACRO "__LINE__" COUNTER_MACRO "__COUNTER__" VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__"
 

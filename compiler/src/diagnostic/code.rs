@@ -50,3 +50,21 @@ macro_rules! codes {
 }
 
 pub(crate) use codes;
+
+/// Every code of the compiler, by stage.
+const STAGES: &[&[Code]] = &[
+    crate::preprocess::codes::ALL,
+    crate::parse::codes::ALL,
+    crate::check::codes::ALL,
+    crate::builtins::ALL,
+    crate::expand::entry::codes::ALL,
+    crate::lower::codes::ALL,
+    crate::passes::codes::ALL,
+    crate::emit::codes::ALL,
+];
+
+/// Whether `-Wno-NAME` with this name silences anything.
+pub(crate) fn is_warning_flag(name: &str) -> bool {
+    let mut codes = STAGES.iter().copied().flatten();
+    codes.any(|code| code.0.flag == Some(name))
+}

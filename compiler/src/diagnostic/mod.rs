@@ -22,7 +22,7 @@ mod render;
 mod report;
 mod suggest;
 
-pub(crate) use code::{Code, CodeEntry, codes};
+pub(crate) use code::{Code, CodeEntry, codes, is_warning_flag};
 pub use public::{Diagnostic, Label, Location, Severity};
 pub(crate) use report::{Checkpoint, Report, Reports};
 pub(crate) use suggest::did_you_mean;

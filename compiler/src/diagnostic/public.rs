@@ -150,9 +150,13 @@ impl Location {
 }
 
 impl Reports {
-    /// The reports in the order raised, with their spans looked up in `map`.
+    /// The reports in the order raised, with their spans looked up in `map`, less the warnings
+    /// that pragmas turn off.
     pub(crate) fn into_diagnostics(self, map: &SourceMap) -> Vec<Diagnostic> {
-        let reports = self.kept.into_iter();
+        let reports = self.kept.into_iter().filter(|Report(report)| {
+            let is_silenced = |flag| map.is_silenced(report.span, flag);
+            report.is_error || !report.code.0.flag.is_some_and(is_silenced)
+        });
         reports.map(|report| Diagnostic::new(report, map)).collect()
     }
 }

@@ -3,7 +3,7 @@
 //! Only what the entry point reaches is expanded, unless uncalled functions are kept.
 
 pub(crate) mod build;
-mod entry;
+pub(crate) mod entry;
 mod intrinsic;
 mod reach;
 

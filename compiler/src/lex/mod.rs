@@ -5,6 +5,7 @@
 //! What is malformed becomes a token, which is an error only if it survives preprocessing.
 
 pub(crate) mod literal;
+mod outline;
 mod scan;
 mod token;
 
@@ -13,6 +14,7 @@ use std::borrow::Cow;
 pub(crate) use scan::scan;
 pub(crate) use token::{Token, TokenFlags, TokenKind};
 
+use self::outline::Outline;
 use crate::source::Span;
 use crate::symbol::{Symbol, Symbols};
 
@@ -20,6 +22,7 @@ use crate::symbol::{Symbol, Symbols};
 pub(crate) struct Lexed {
     pub(crate) tokens: Vec<Token>,
     pub(crate) symbols: Symbols,
+    pub(crate) outline: Outline,
 }
 
 impl Lexed {
@@ -33,6 +36,7 @@ impl Lexed {
             lexed: Self {
                 tokens: Vec::with_capacity(text.len() / 4),
                 symbols: Symbols::new(),
+                outline: Outline::default(),
             },
         };
         lexer.run();
@@ -40,6 +44,7 @@ impl Lexed {
         if !splices.is_empty() {
             restore_positions(&mut lexed.tokens, &splices);
         }
+        lexed.outline = Outline::new(&lexed.tokens);
         lexed
     }
 }

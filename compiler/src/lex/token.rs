@@ -2,6 +2,7 @@
 
 use crate::source::Span;
 use crate::symbol::{Symbol, Symbols};
+use crate::syntax::BinaryOperator;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token {
@@ -116,5 +117,30 @@ impl TokenKind {
     pub(crate) fn has_symbol(self) -> bool {
         use TokenKind::{Character, Identifier, Number, Stray, String};
         matches!(self, Identifier | Number | String | Character | Stray)
+    }
+
+    /// The operator that this is between two operands, and how tightly it binds, from 1 up.
+    pub(crate) fn binary_operator(self) -> Option<(BinaryOperator, u8)> {
+        Some(match self {
+            Self::BarBar => (BinaryOperator::LogicalOr, 1),
+            Self::AmpersandAmpersand => (BinaryOperator::LogicalAnd, 2),
+            Self::Bar => (BinaryOperator::BitwiseOr, 3),
+            Self::Caret => (BinaryOperator::BitwiseXor, 4),
+            Self::Ampersand => (BinaryOperator::BitwiseAnd, 5),
+            Self::EqualEqual => (BinaryOperator::Equal, 6),
+            Self::BangEqual => (BinaryOperator::NotEqual, 6),
+            Self::Less => (BinaryOperator::Less, 7),
+            Self::LessEqual => (BinaryOperator::LessEqual, 7),
+            Self::Greater => (BinaryOperator::Greater, 7),
+            Self::GreaterEqual => (BinaryOperator::GreaterEqual, 7),
+            Self::ShiftLeft => (BinaryOperator::ShiftLeft, 8),
+            Self::ShiftRight => (BinaryOperator::ShiftRight, 8),
+            Self::Plus => (BinaryOperator::Add, 9),
+            Self::Minus => (BinaryOperator::Subtract, 9),
+            Self::Star => (BinaryOperator::Multiply, 10),
+            Self::Slash => (BinaryOperator::Divide, 10),
+            Self::Percent => (BinaryOperator::Remainder, 10),
+            _ => return None,
+        })
     }
 }

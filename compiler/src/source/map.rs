@@ -1,5 +1,6 @@
 //! From spans back to files, lines and macro calls.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -33,7 +34,11 @@ pub(crate) struct Excerpt<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct SourceMap {
     inclusions: Vec<Inclusion>,
+    /// Files that were included to no effect, because of a guard or `#pragma once`.
+    skipped: Vec<SourceFile>,
     expansions: Vec<Expansion>,
+    /// The flags of the warnings that pragmas have turned off, from each position on.
+    silenced: BTreeMap<u32, Arc<[String]>>,
     included_length: u32,
     expanded_length: u32,
 }
@@ -82,6 +87,10 @@ impl SourceMap {
         Some(start)
     }
 
+    pub(crate) fn add_skipped_file(&mut self, file: SourceFile) {
+        self.skipped.push(file);
+    }
+
     /// Gives a range of positions to a copy of `definition`, a macro's name and body. Returns how
     /// far the copy lies from the original, or `None` if there are no positions left.
     pub(crate) fn add_expansion(&mut self, definition: Span, call: Span) -> Option<u32> {
@@ -109,10 +118,25 @@ impl SourceMap {
         });
     }
 
+    /// Turns off the warnings named by `flags`, and no others, from `position` in a file on.
+    pub(crate) fn silence(&mut self, position: u32, flags: Arc<[String]>) {
+        self.silenced.insert(position, flags);
+    }
+
+    pub(crate) fn is_silenced(&self, span: Span, flag: &str) -> bool {
+        let mut before = self.silenced.range(..=self.outermost_start(span.start));
+        let flags = before.next_back().map_or(&[][..], |(_, flags)| flags);
+        flags.iter().any(|silenced| silenced == flag)
+    }
+
     /// Each file that was read, once, starting with the one that was compiled.
     pub(crate) fn files(&self) -> Vec<&SourceFile> {
         let mut seen = FxHashSet::default();
-        let files = self.inclusions.iter().skip(1).map(|i| &i.file);
+        // A preamble's includes come before the file that is compiled.
+        let (main, included): (Vec<_>, Vec<_>) =
+            (self.inclusions.iter().skip(1)).partition(|i| i.directive.is_none());
+        let entered = main.into_iter().chain(included).map(|i| &i.file);
+        let files = entered.chain(&self.skipped);
         files.filter(|file| seen.insert(file.name())).collect()
     }
 

@@ -1,0 +1,153 @@
+//! What follows a colon after a declared name: semantics, `register` and `packoffset`.
+
+use super::attribute::Attributes;
+use super::{Items, Parsed, Parser, Reported, codes};
+use crate::arena::List;
+use crate::diagnostic::Report;
+use crate::lex::{TokenKind, literal};
+use crate::symbol::Symbol;
+use crate::syntax::{Binding, BindingKind, Literal, RegisterSlot};
+
+const REGISTER_BYTES: u32 = 16;
+const COMPONENT_BYTES: u32 = 4;
+
+impl Parser<'_> {
+    /// Reads up to the first `:` that starts a bit-field's width. Annotations are passed over.
+    pub(super) fn bindings(&mut self, attributes: &mut Attributes) -> Parsed<List<Binding>> {
+        let mut bindings = Items::new();
+        loop {
+            self.skip_annotations()?;
+            if !self.is_at_binding() {
+                return Ok(self.list(&bindings));
+            }
+            self.advance();
+            if self.layout_qualifier(attributes)? {
+                continue;
+            }
+            let word = self.advance();
+            let kind = match word.symbol {
+                name if !self.is_at(TokenKind::OpenParenthesis) => BindingKind::Semantic(name),
+                Symbol::REGISTER => self.enclosed(|parser, _| parser.register())?,
+                Symbol::PACKOFFSET => self.enclosed(|parser, _| parser.pack_offset())?,
+                // The `read(...)` and `write(...)` of a ray payload.
+                _ => {
+                    self.skip_brackets()?;
+                    continue;
+                }
+            };
+            let span = self.since(word.span);
+            bindings.push(Binding { kind, span });
+        }
+    }
+
+    /// A lone name after a colon is a semantic, even if it is also a constant.
+    fn is_at_binding(&self) -> bool {
+        if !self.is_at(TokenKind::Colon) || self.peek(1).kind != TokenKind::Identifier {
+            return false;
+        }
+        match self.peek(2).kind {
+            TokenKind::OpenParenthesis => matches!(
+                &self.symbols[self.peek(1).symbol],
+                "register" | "packoffset" | "layout" | "read" | "write"
+            ),
+            TokenKind::Less => true,
+            TokenKind::ColonColon => false,
+            next => next.binary_operator().is_none(),
+        }
+    }
+
+    fn register(&mut self) -> Parsed<BindingKind> {
+        let (mut profile, mut slot, mut space) = (None, None, None);
+        loop {
+            let word = self.word()?;
+            let text = &self.symbols[word];
+            let digits = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+            let letters = text[..text.len() - digits.len()].to_ascii_lowercase();
+            let number = digits.parse::<u32>().ok();
+            let number =
+                number.or((digits.is_empty() && self.is_at(TokenKind::OpenBracket)).then_some(0));
+            match (letters.as_bytes(), number) {
+                (b"space", Some(_)) if space.is_none() => space = number,
+                (&[class], Some(number)) if slot.is_none() && space.is_none() => {
+                    let number = self.register_subscript(number)?;
+                    slot = Some(RegisterSlot {
+                        class: class.into(),
+                        number,
+                    });
+                }
+                ([_, _] | b"lib", _)
+                    if (profile, slot, space) == (None, None, None)
+                        && self.is_at(TokenKind::Comma) =>
+                {
+                    profile = Some(word);
+                }
+                _ => {
+                    return Err(self.malformed_register(
+                        "a register such as `t0` or a space such as `space1`",
+                    ));
+                }
+            }
+            if !self.eat(TokenKind::Comma) {
+                return Ok(BindingKind::Register {
+                    profile,
+                    slot,
+                    space,
+                });
+            }
+        }
+    }
+
+    /// `base`, plus the number in any `[...]`.
+    fn register_subscript(&mut self, base: u32) -> Parsed<u32> {
+        if !self.is_at(TokenKind::OpenBracket) {
+            return Ok(base);
+        }
+        self.enclosed(|parser, _| {
+            let token = parser.advance();
+            let offset = (token.kind == TokenKind::Number)
+                .then(|| literal::number(&parser.symbols[token.symbol]));
+            let sum = match offset {
+                Some(Ok(Literal::Integer { value, .. })) => u32::try_from(value)
+                    .ok()
+                    .and_then(|value| base.checked_add(value)),
+                _ => None,
+            };
+            sum.ok_or_else(|| parser.malformed_register("a register's number"))
+        })
+    }
+
+    fn pack_offset(&mut self) -> Parsed<BindingKind> {
+        let word = self.word()?;
+        let row = match self.symbols[word].strip_prefix(['c', 'C']) {
+            Some("") => Some(0),
+            digits => digits.and_then(|digits| digits.parse::<u32>().ok()),
+        };
+        let offset = row.and_then(|row| row.checked_mul(REGISTER_BYTES));
+        let offset =
+            offset.ok_or_else(|| self.malformed_register("a constant register such as `c2`"))?;
+        if !self.eat(TokenKind::Dot) {
+            return Ok(BindingKind::PackOffset(offset));
+        }
+        let word = self.word()?;
+        let component = match &self.symbols[word] {
+            "x" | "r" => 0,
+            "y" | "g" => 1,
+            "z" | "b" => 2,
+            "w" | "a" => 3,
+            _ => return Err(self.malformed_register("`x`, `y`, `z` or `w`")),
+        };
+        Ok(BindingKind::PackOffset(
+            offset + component * COMPONENT_BYTES,
+        ))
+    }
+
+    /// Reports that the token just taken is not `wanted`.
+    fn malformed_register(&mut self, wanted: &str) -> Reported {
+        let message = format!("expected {wanted}");
+        self.report(Report::error(
+            codes::INVALID_REGISTER,
+            self.previous,
+            message,
+        ))
+    }
+}
