@@ -37,11 +37,12 @@ const GENERATED: &str = "<!-- The rest is generated from the compiler's table. -
 
 #[test]
 fn every_row_compiles_on_every_type_that_it_takes() {
-    for row in table::all().filter(|row| row.meaning != Meaning::Unsupported) {
+    let rows = table::all().filter(|row| row.meaning != Meaning::Unsupported);
+    let failing = rows.filter(|row| {
         let (source, options) = Program::of(row).finish();
-        let outcome = std::panic::catch_unwind(|| compile_with(&source, &options));
-        assert!(outcome.is_ok(), "`{}` failed:\n{source}", row.name);
-    }
+        std::panic::catch_unwind(|| compile_with(&source, &options)).is_err()
+    });
+    assert_eq!(failing.map(|row| row.name).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
