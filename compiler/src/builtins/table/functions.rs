@@ -191,13 +191,13 @@ pub(super) const PIXELS: &[Row] = rows! {
     "ddy"<FLOATS, Any>(x: T) -> T = derivative(Derivative::Y, Fineness::Any);
     "ddy_coarse"<FLOATS, Any>(x: T) -> T = derivative(Derivative::Y, Fineness::Coarse);
     "ddy_fine"<FLOATS, Any>(x: T) -> T = derivative(Derivative::Y, Fineness::Fine);
-    "EvaluateAttributeAtCentroid"<FLOATS, Any>(input: T) -> T
+    "EvaluateAttributeAtCentroid"<INTERPOLATED, Any>(input: T) -> T
         = Core(Op::Interpolate(Interpolant::Centroid));
-    "EvaluateAttributeAtSample"<FLOATS, Any>(input: T, sample: INT) -> T
+    "EvaluateAttributeAtSample"<INTERPOLATED, Any>(input: T, sample: INT) -> T
         = Core(Op::Interpolate(Interpolant::Sample));
-    "EvaluateAttributeCentroid"<FLOATS, Any>(input: T) -> T
+    "EvaluateAttributeCentroid"<INTERPOLATED, Any>(input: T) -> T
         = Core(Op::Interpolate(Interpolant::Centroid));
-    "EvaluateAttributeSnapped"<FLOATS, Any>(input: T, offset: INT2) -> T
+    "EvaluateAttributeSnapped"<INTERPOLATED, Any>(input: T, offset: INT2) -> T
         = Meaning::Pipeline(Pipeline::Snapped);
     "fwidth"<FLOATS, Any>(x: T) -> T = derivative(Derivative::Width, Fineness::Any);
     "IsHelperLane"() -> BOOL = Core(Op::IsHelperLane);
