@@ -10,8 +10,16 @@ use crate::shaders::{compile, compile_with, errors, listing, listing_with};
 fn bindings(source: &str, options: &Options) -> String {
     let shader = compile_with(source, options);
     let described = shader.reflection().resources.iter().map(|resource| {
-        let counter = resource.counter_binding.map(|binding| format!("+{binding}"));
-        format!("{} {}:{}{}", resource.name, resource.set, resource.binding, counter.unwrap_or_default())
+        let counter = resource
+            .counter_binding
+            .map(|binding| format!("+{binding}"));
+        format!(
+            "{} {}:{}{}",
+            resource.name,
+            resource.set,
+            resource.binding,
+            counter.unwrap_or_default()
+        )
     });
     described.collect::<Vec<_>>().join(", ")
 }
@@ -42,22 +50,36 @@ const MIXED: &str = "
 
 #[test]
 fn dxc_numbers_unused_resources_and_puts_optional_counters_last() {
-    assert_eq!(bindings(MIXED, &Options::default()), "counted 0:1+6, queue 0:3+4, fixed 0:2, $Globals 0:5");
+    assert_eq!(
+        bindings(MIXED, &Options::default()),
+        "counted 0:1+6, queue 0:3+4, fixed 0:2, $Globals 0:5"
+    );
 }
 
 #[test]
 fn glslang_numbers_only_what_is_used() {
-    assert_eq!(bindings(MIXED, &glslang()), "counted 0:0+1, queue 0:3+4, fixed 0:2, $Globals 0:5");
+    assert_eq!(
+        bindings(MIXED, &glslang()),
+        "counted 0:0+1, queue 0:3+4, fixed 0:2, $Globals 0:5"
+    );
 }
 
 #[test]
 fn variables_have_each_compilers_names() {
     let (dxc, glslang) = (listing(MIXED), listing_with(MIXED, &glslang()));
-    for name in ["type.$Globals", "$Globals", "counter.var.queue", "type.RWStructuredBuffer.float"] {
+    for name in [
+        "type.$Globals",
+        "$Globals",
+        "counter.var.queue",
+        "type.RWStructuredBuffer.float",
+    ] {
         assert!(dxc.contains(&format!("\"{name}\"")), "{name}\n{dxc}");
     }
     for name in ["$Global", "queue@count", "@data"] {
-        assert!(glslang.contains(&format!("\"{name}\"")), "{name}\n{glslang}");
+        assert!(
+            glslang.contains(&format!("\"{name}\"")),
+            "{name}\n{glslang}"
+        );
     }
 }
 
@@ -77,22 +99,38 @@ fn shifts_move_registers_but_not_attributes() {
         Shift::new(RegisterClass::ShaderResource, None, 10),
         Shift::new(RegisterClass::Sampler, None, 20),
     ];
-    assert_eq!(bindings(REGISTERS, &options), "C 0:0, t 0:10, s 0:20, far 2:51, exact 0:1");
+    assert_eq!(
+        bindings(REGISTERS, &options),
+        "C 0:0, t 0:10, s 0:20, far 2:51, exact 0:1"
+    );
 }
 
 #[test]
 fn wgpu_moves_clashing_registers_and_says_so() {
-    assert_eq!(bindings(REGISTERS, &wgpu()), "C 0:0, t 0:2, s 0:3, far 2:1, exact 0:1");
+    assert_eq!(
+        bindings(REGISTERS, &wgpu()),
+        "C 0:0, t 0:2, s 0:3, far 2:1, exact 0:1"
+    );
     let shader = compile_with(REGISTERS, &wgpu());
     let lowerings = &shader.reflection().resource("s").unwrap().lowerings;
-    assert!(matches!(lowerings[..], [Lowering::Rebound { requested: 0, .. }]));
+    assert!(matches!(
+        lowerings[..],
+        [Lowering::Rebound { requested: 0, .. }]
+    ));
 }
 
 #[test]
 fn direct3d_registers_skip_unused_resources() {
     let shader = compile(MIXED);
-    let registers = shader.reflection().resources.iter().map(|it| (it.register.class, it.register.number));
-    assert_eq!(registers.collect::<Vec<_>>(), [('u', 0), ('u', 1), ('t', 2), ('b', 0)]);
+    let registers = shader
+        .reflection()
+        .resources
+        .iter()
+        .map(|it| (it.register.class, it.register.number));
+    assert_eq!(
+        registers.collect::<Vec<_>>(),
+        [('u', 0), ('u', 1), ('t', 2), ('b', 0)]
+    );
 }
 
 #[test]
@@ -102,18 +140,28 @@ fn a_flattened_array_has_a_binding_for_each_element() {
     let mut options = Options::default();
     assert_eq!(bindings(source, &options), "list 0:1, first 0:0, after 0:2");
     options.conventions.flatten_resource_arrays = true;
-    assert_eq!(bindings(source, &options), "list[0] 0:1, list[1] 0:2, first 0:0, after 0:3");
+    assert_eq!(
+        bindings(source, &options),
+        "list[0] 0:1, list[1] 0:2, first 0:0, after 0:3"
+    );
 }
 
 #[test]
 fn a_non_uniform_index_marks_the_handle_that_is_used() {
     let source = "Texture2D list[]; SamplerState s;
         float4 main(uint i : I) : SV_Target { return list[NonUniformResourceIndex(i)].Sample(s, 0); }";
-    assert_eq!(compile(source).reflection().resources[0].count, Count::Unbounded);
+    assert_eq!(
+        compile(source).reflection().resources[0].count,
+        Count::Unbounded
+    );
     let text = listing(source);
-    let sampled = text.lines().find(|line| line.contains(" SampledImage ")).unwrap();
+    let sampled = text
+        .lines()
+        .find(|line| line.contains(" SampledImage "))
+        .unwrap();
     let id = sampled.split(':').next().unwrap();
-    let is_marked = |line: &str| line.starts_with(&format!("Decorate {id} ")) && line.contains("NonUniform");
+    let is_marked =
+        |line: &str| line.starts_with(&format!("Decorate {id} ")) && line.contains("NonUniform");
     assert!(text.lines().any(is_marked), "{text}");
 }
 
@@ -124,15 +172,24 @@ fn a_combined_sampler_is_one_descriptor_unless_it_is_split() {
         [[vk::combinedImageSampler, vk::binding(3)]] SamplerState s;
         float4 main() : SV_Target { return t.Sample(s, 0) + t.Load(0); }";
     assert_eq!(bindings(source, &Options::default()), "t 0:3");
-    assert_eq!(compile(source).reflection().resources[0].kind, ResourceKind::CombinedSampler);
+    assert_eq!(
+        compile(source).reflection().resources[0].kind,
+        ResourceKind::CombinedSampler
+    );
     assert_eq!(bindings(source, &wgpu()), "t 0:3, s 0:4");
 }
 
 #[test]
 fn storage_formats_are_guessed_as_each_compiler_does() {
     let format = |element: &str, options: &Options| {
-        let source = format!("RWTexture2D<{element}> t; [numthreads(1, 1, 1)] void main() {{ t[uint2(0, 0)] = 1; }}");
-        compile_with(&source, options).reflection().resources[0].image.as_ref().unwrap().format
+        let source = format!(
+            "RWTexture2D<{element}> t; [numthreads(1, 1, 1)] void main() {{ t[uint2(0, 0)] = 1; }}"
+        );
+        compile_with(&source, options).reflection().resources[0]
+            .image
+            .as_ref()
+            .unwrap()
+            .format
     };
     for (element, of_dxc, of_glslang) in [
         ("uint", Some("r32ui"), "r32ui"),
@@ -151,12 +208,16 @@ fn a_format_must_hold_the_element() {
         "[[vk::image_format(\"rgba8ui\")]] RWTexture2D<float4> t;
         [numthreads(1, 1, 1)] void main() { t[uint2(0, 0)] = 1; }",
     );
-    assert!(message.contains("the format `rgba8ui` does not hold a `float4`"), "{message}");
+    assert!(
+        message.contains("the format `rgba8ui` does not hold a `float4`"),
+        "{message}"
+    );
 }
 
 #[test]
 fn a_specialisation_constant_keeps_its_id_and_default() {
-    let source = "[[vk::constant_id(7)]] const int count = -2; int main() : SV_Target { return count * 3; }";
+    let source =
+        "[[vk::constant_id(7)]] const int count = -2; int main() : SV_Target { return count * 3; }";
     let shader = compile(source);
     let constant = &shader.reflection().specialisation_constants[0];
     assert_eq!((constant.id, constant.default_bits), (7, 0xffff_fffe));

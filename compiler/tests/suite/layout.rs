@@ -28,7 +28,10 @@ struct Generator {
 
 impl Generator {
     fn below(&mut self, bound: u32) -> u32 {
-        self.state = self.state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.state = self
+            .state
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (self.state >> 33) as u32 % bound
     }
 
@@ -36,7 +39,12 @@ impl Generator {
         let scalar = [4, 4, 4, 4, 2, 8][self.below(6) as usize];
         match self.below(if depth == 0 { 6 } else { 9 }) {
             0..5 => Shape::Vector(scalar, 1 + self.below(4)),
-            5 => Shape::Matrix(scalar, 2 + self.below(3), 2 + self.below(3), self.below(2) == 0),
+            5 => Shape::Matrix(
+                scalar,
+                2 + self.below(3),
+                2 + self.below(3),
+                self.below(2) == 0,
+            ),
             6 | 7 => Shape::Array(Box::new(self.shape(depth - 1)), 1 + self.below(3)),
             _ => self.structure(depth - 1),
         }
@@ -44,9 +52,16 @@ impl Generator {
 
     fn structure(&mut self, depth: u32) -> Shape {
         let members: Vec<Shape> = (0..1 + self.below(5)).map(|_| self.shape(depth)).collect();
-        let declarations = members.iter().zip(0..).map(|(it, index)| declare(it, format!("m{index}")));
+        let declarations = members
+            .iter()
+            .zip(0..)
+            .map(|(it, index)| declare(it, format!("m{index}")));
         self.structs += 1;
-        self.source += &format!("struct S{} {{ {} }};\n", self.structs, declarations.collect::<String>());
+        self.source += &format!(
+            "struct S{} {{ {} }};\n",
+            self.structs,
+            declarations.collect::<String>()
+        );
         Shape::Struct(self.structs, members)
     }
 }
@@ -55,7 +70,11 @@ fn declare(shape: &Shape, name: String) -> String {
     match shape {
         Shape::Vector(size, count) => format!("float{}_t{count} {name}; ", size * 8),
         Shape::Matrix(size, rows, columns, by_rows) => {
-            let order = if *by_rows { "row_major" } else { "column_major" };
+            let order = if *by_rows {
+                "row_major"
+            } else {
+                "column_major"
+            };
             format!("{order} float{}_t{rows}x{columns} {name}; ", size * 8)
         }
         Shape::Array(element, length) => declare(element, format!("{name}[{length}]")),
@@ -102,7 +121,11 @@ impl Rules {
             _ => cursor.next_multiple_of(self.alignment(shape)),
         };
         let crosses = start / 16 != (start + size * count - 1) / 16;
-        if crosses && (self.has_rows() || !self.is_tight()) { start.next_multiple_of(16) } else { start }
+        if crosses && (self.has_rows() || !self.is_tight()) {
+            start.next_multiple_of(16)
+        } else {
+            start
+        }
     }
 
     /// Appends the offset of each scalar, in the order of an initialiser, and returns the end.
@@ -117,7 +140,13 @@ impl Rules {
             &Shape::Matrix(_, rows, columns, by_rows) => {
                 let mut stored = Vec::new();
                 cursor = self.place(&stored_vectors(shape), start, &mut stored);
-                let position = |at| if by_rows { at } else { at % columns * rows + at / columns };
+                let position = |at| {
+                    if by_rows {
+                        at
+                    } else {
+                        at % columns * rows + at / columns
+                    }
+                };
                 offsets.extend((0..rows * columns).map(|at| stored[position(at) as usize]));
             }
             Shape::Array(element, length) => {
@@ -132,21 +161,31 @@ impl Rules {
                 }
             }
         }
-        if self.pads_ends() { cursor.next_multiple_of(alignment) } else { cursor }
+        if self.pads_ends() {
+            cursor.next_multiple_of(alignment)
+        } else {
+            cursor
+        }
     }
 }
 
 fn stored_vectors(matrix: &Shape) -> Shape {
     match *matrix {
-        Shape::Matrix(size, rows, columns, true) => Shape::Array(Shape::Vector(size, columns).into(), rows),
-        Shape::Matrix(size, rows, columns, _) => Shape::Array(Shape::Vector(size, rows).into(), columns),
+        Shape::Matrix(size, rows, columns, true) => {
+            Shape::Array(Shape::Vector(size, columns).into(), rows)
+        }
+        Shape::Matrix(size, rows, columns, _) => {
+            Shape::Array(Shape::Vector(size, rows).into(), columns)
+        }
         _ => unreachable!(),
     }
 }
 
 fn reflected(data: &Data, start: u32) -> Vec<u32> {
     match &data.shape {
-        DataShape::Vector { scalar, components, .. } => {
+        DataShape::Vector {
+            scalar, components, ..
+        } => {
             let size = match scalar {
                 ScalarType::F16 => 2,
                 ScalarType::F64 => 8,
@@ -154,32 +193,59 @@ fn reflected(data: &Data, start: u32) -> Vec<u32> {
             };
             (0..*components).map(|index| start + index * size).collect()
         }
-        DataShape::Matrix { rows, columns, row_stride, column_stride, .. } => (0..rows * columns)
+        DataShape::Matrix {
+            rows,
+            columns,
+            row_stride,
+            column_stride,
+            ..
+        } => (0..rows * columns)
             .map(|at| start + at / columns * row_stride + at % columns * column_stride)
             .collect(),
-        DataShape::Array { element, length, stride, .. } => {
-            (0..length.unwrap()).flat_map(|index| reflected(element, start + index * stride)).collect()
-        }
-        DataShape::Struct { members, .. } => {
-            members.iter().flat_map(|member| reflected(&member.data, start + member.offset)).collect()
-        }
+        DataShape::Array {
+            element,
+            length,
+            stride,
+            ..
+        } => (0..length.unwrap())
+            .flat_map(|index| reflected(element, start + index * stride))
+            .collect(),
+        DataShape::Struct { members, .. } => members
+            .iter()
+            .flat_map(|member| reflected(&member.data, start + member.offset))
+            .collect(),
         shape => panic!("{shape:?}"),
     }
 }
 
 /// The `Offset` decorations of the struct type with this name.
 fn decorated(module: &Module, name: &str) -> Vec<u32> {
-    let mut names = module.debug_names.iter().filter(|it| it.class.opcode == Op::Name);
-    let id = &names.rfind(|it| it.operands[1] == name.into()).unwrap().operands[0];
-    let offsets = module.annotations.iter().filter_map(|it| match &it.operands[..] {
-        [target, _, Operand::Decoration(Decoration::Offset), offset] if target == id => Some(offset),
-        _ => None,
-    });
+    let mut names = module
+        .debug_names
+        .iter()
+        .filter(|it| it.class.opcode == Op::Name);
+    let id = &names
+        .rfind(|it| it.operands[1] == name.into())
+        .unwrap()
+        .operands[0];
+    let offsets = module
+        .annotations
+        .iter()
+        .filter_map(|it| match &it.operands[..] {
+            [target, _, Operand::Decoration(Decoration::Offset), offset] if target == id => {
+                Some(offset)
+            }
+            _ => None,
+        });
     offsets.map(Operand::unwrap_literal_bit32).collect()
 }
 
 fn check(seed: u64, layout: BufferLayout, target: Target) {
-    let mut generator = Generator { state: seed, source: String::new(), structs: 0 };
+    let mut generator = Generator {
+        state: seed,
+        source: String::new(),
+        structs: 0,
+    };
     let shape = generator.structure(2);
     let name = format!("S{}", generator.structs);
     let source = format!(
@@ -196,28 +262,50 @@ fn check(seed: u64, layout: BufferLayout, target: Target) {
     let shader = compile_with(&source, &options);
     #[cfg(feature = "naga")]
     if target == Target::Wgpu {
-        shader.to_wgsl().unwrap_or_else(|error| panic!("{error}\n{source}"));
+        shader
+            .to_wgsl()
+            .unwrap_or_else(|error| panic!("{error}\n{source}"));
     }
     for (buffer, is_constant) in [("constants", true), ("elements", false)] {
         let resource = shader.reflection().resource(buffer).unwrap();
         let contents = resource.contents.as_ref().unwrap();
         let mut offsets = Vec::new();
-        let end = Rules { layout, is_constant }.place(&shape, 0, &mut offsets);
-        assert_eq!(reflected(contents, 0), offsets, "{layout:?} {buffer}\n{source}");
-        assert_eq!(resource.stride, (!is_constant).then_some(end), "{layout:?}\n{source}");
+        let end = Rules {
+            layout,
+            is_constant,
+        }
+        .place(&shape, 0, &mut offsets);
+        assert_eq!(
+            reflected(contents, 0),
+            offsets,
+            "{layout:?} {buffer}\n{source}"
+        );
+        assert_eq!(
+            resource.stride,
+            (!is_constant).then_some(end),
+            "{layout:?}\n{source}"
+        );
         if let DataShape::Struct { members, .. } = &contents.shape
             && is_constant
             && !resource.lowerings.contains(&Lowering::RawView)
         {
             let module = rspirv::dr::load_words(shader.words()).unwrap();
             let offsets: Vec<u32> = members.iter().map(|member| member.offset).collect();
-            assert_eq!(decorated(&module, &format!("type.ConstantBuffer.{name}")), offsets, "{source}");
+            assert_eq!(
+                decorated(&module, &format!("type.ConstantBuffer.{name}")),
+                offsets,
+                "{source}"
+            );
         }
     }
 }
 
-const LAYOUTS: [BufferLayout; 4] =
-    [BufferLayout::Relaxed, BufferLayout::DirectX, BufferLayout::Gl, BufferLayout::Scalar];
+const LAYOUTS: [BufferLayout; 4] = [
+    BufferLayout::Relaxed,
+    BufferLayout::DirectX,
+    BufferLayout::Gl,
+    BufferLayout::Scalar,
+];
 
 #[test]
 fn random_structs_follow_the_rules() {
@@ -248,11 +336,16 @@ fn a_misaligned_offset_is_refused() {
         "struct S { [[vk::offset(2)]] float a; }; StructuredBuffer<S> s;
         float main() : SV_Target { return s[0].a; }",
     );
-    assert!(message.contains("the offset of `a` is not a multiple"), "{message}");
+    assert!(
+        message.contains("the offset of `a` is not a multiple"),
+        "{message}"
+    );
 }
 
 #[test]
 fn a_buffer_of_gigabytes_is_refused() {
-    let message = errors("cbuffer C { float a[10000][10000]; }; float main() : SV_Target { return a[0][0]; }");
+    let message = errors(
+        "cbuffer C { float a[10000][10000]; }; float main() : SV_Target { return a[0][0]; }",
+    );
     assert!(message.contains("too large"), "{message}");
 }

@@ -1,9 +1,12 @@
 //! The compiler's integration tests, as one program so that they link once.
 
+mod bindings;
 #[cfg(feature = "cli")]
 mod command;
+mod layout;
 mod library;
 mod listing;
 pub mod shaders;
 mod stages;
+mod targets;
 mod tree;

@@ -22,13 +22,31 @@ fn pixel_shader(body: &str) -> String {
 #[test]
 fn wgpu_refuses_what_naga_would_misread_and_names_a_way_round() {
     for (body, feature) in [
-        ("layers.GetDimensions(x, y, z); return z;", "the number of layers"),
+        (
+            "layers.GetDimensions(x, y, z); return z;",
+            "the number of layers",
+        ),
         ("return samples.Load(0, 0);", "`Texture2DMSArray`"),
-        ("return t.CalculateLevelOfDetail(s, v.xy);", "`CalculateLevelOfDetail`"),
-        ("return t.Sample(s, v.xy, 0, v.z);", "a clamp on the level of detail"),
-        ("return t.SampleCmpLevel(c, v.xy, 0.5, v.z);", "a comparison with a level"),
-        ("InterlockedAdd(counts[uint2(0, 0)], 1); return 0;", "atomics on a texture"),
-        ("return EvaluateAttributeCentroid(v);", "`EvaluateAttributeAtSample`"),
+        (
+            "return t.CalculateLevelOfDetail(s, v.xy);",
+            "`CalculateLevelOfDetail`",
+        ),
+        (
+            "return t.Sample(s, v.xy, 0, v.z);",
+            "a clamp on the level of detail",
+        ),
+        (
+            "return t.SampleCmpLevel(c, v.xy, 0.5, v.z);",
+            "a comparison with a level",
+        ),
+        (
+            "InterlockedAdd(counts[uint2(0, 0)], 1); return 0;",
+            "atomics on a texture",
+        ),
+        (
+            "return EvaluateAttributeCentroid(v);",
+            "`EvaluateAttributeAtSample`",
+        ),
         ("return buffers[0][0];", "an unbounded array of buffers"),
         ("return ordered[uint2(0, 0)];", "rasterizer-ordered views"),
     ] {
@@ -58,36 +76,59 @@ fn precise_is_kept_for_vulkan_and_warned_of_for_wgpu() {
     let [warning] = shader.warnings() else {
         panic!("{:?}", shader.warnings());
     };
-    assert!(warning.to_string().contains("ignores `precise`"), "{warning}");
+    assert!(
+        warning.to_string().contains("ignores `precise`"),
+        "{warning}"
+    );
 }
 
 #[test]
 fn a_vertex_shader_cannot_use_what_needs_neighbours() {
     for (body, what) in [
         ("return ddx(v);", "a derivative"),
-        ("return t.Sample(s, v.xy);", "a sample with an implicit level"),
+        (
+            "return t.Sample(s, v.xy);",
+            "a sample with an implicit level",
+        ),
         ("clip(v); return v;", "`discard` or `clip`"),
-        ("GroupMemoryBarrierWithGroupSync(); return v;", "a barrier that waits"),
+        (
+            "GroupMemoryBarrierWithGroupSync(); return v;",
+            "a barrier that waits",
+        ),
     ] {
         let source = pixel_shader(body).replace("SV_Target", "SV_Position");
         let message = errors_with(&source, &options(|it| it.stage = Some(Stage::Vertex)));
-        assert!(message.contains(&format!("a vertex shader cannot use {what}")), "{message}");
+        assert!(
+            message.contains(&format!("a vertex shader cannot use {what}")),
+            "{message}"
+        );
         assert!(message.contains("test.hlsl:6:"), "{message}");
     }
 }
 
 #[test]
 fn a_sample_needs_a_constant_offset() {
-    let message = errors_with(&pixel_shader("return t.Sample(s, v.xy, int2(v.zw));"), &Options::default());
+    let message = errors_with(
+        &pixel_shader("return t.Sample(s, v.xy, int2(v.zw));"),
+        &Options::default(),
+    );
     assert!(message.contains("must be a constant"), "{message}");
 }
 
 #[test]
 fn the_version_is_the_targets_unless_waves_need_more() {
-    let version = |body, vulkan| compile_with(&pixel_shader(body), &options(|it| it.vulkan = vulkan)).words()[1];
+    let version = |body, vulkan| {
+        compile_with(&pixel_shader(body), &options(|it| it.vulkan = vulkan)).words()[1]
+    };
     assert_eq!(version("return v;", VulkanVersion::V1_0), 0x1_0000);
-    assert_eq!(version("return WaveActiveSum(v);", VulkanVersion::V1_0), 0x1_0300);
-    assert_eq!(version("return buffers[0][0];", VulkanVersion::V1_2), 0x1_0500);
+    assert_eq!(
+        version("return WaveActiveSum(v);", VulkanVersion::V1_0),
+        0x1_0300
+    );
+    assert_eq!(
+        version("return buffers[0][0];", VulkanVersion::V1_2),
+        0x1_0500
+    );
 }
 
 #[test]
@@ -95,7 +136,10 @@ fn discard_demotes_where_every_device_can() {
     let source = pixel_shader("clip(v.x); return ddx(v);");
     assert!(listing(&source).contains("Kill"));
     let text = listing_with(&source, &options(|it| it.vulkan = VulkanVersion::V1_3));
-    assert!(text.contains("DemoteToHelperInvocation") && !text.contains("Kill"), "{text}");
+    assert!(
+        text.contains("DemoteToHelperInvocation") && !text.contains("Kill"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -104,6 +148,9 @@ fn line_information_names_the_file_and_the_line() {
     let text = listing_with(source, &options(|it| it.line_information = true));
     assert!(text.contains("String \"test.hlsl\""), "{text}");
     let before = text.lines().take_while(|line| !line.contains("Sqrt"));
-    let line = before.filter(|line| line.starts_with("Line ")).last().unwrap();
+    let line = before
+        .filter(|line| line.starts_with("Line "))
+        .last()
+        .unwrap();
     assert_eq!(line.split(' ').nth(2), Some("3"), "{text}");
 }
