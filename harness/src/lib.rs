@@ -1,10 +1,20 @@
 //! A conformance harness that runs HLSL shaders through wgpu and checks what comes back.
 
+#![deny(unsafe_code)]
+
 mod case;
 mod command;
+mod compare;
+mod compile;
+mod execute;
 mod precision;
+mod prepare;
 mod read;
+mod reflect;
 mod results;
+mod run;
+mod stop;
+mod worker;
 
 use std::process::ExitCode;
 

@@ -68,6 +68,16 @@ pub(crate) struct AdapterIdentity {
     pub driver_version: String,
 }
 
+impl AdapterIdentity {
+    /// Only Vulkan takes SPIR-V as it is.
+    pub fn routes(&self) -> &'static [Route] {
+        match self.backend.as_str() {
+            "vulkan" => &[Route::Spirv, Route::Naga],
+            _ => &[Route::Naga],
+        }
+    }
+}
+
 /// The `index`th of `count` parts, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Shard {

@@ -30,12 +30,13 @@ pub(crate) enum Region {
     },
 }
 
+/// A worker compares nothing, so values are not sent to it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Expected {
     /// Tightly packed values, repeated until they cover the region.
-    Values(Vec<Value>),
+    Values(#[serde(skip)] Vec<Value>),
     /// The results of calls to a function, whose arguments name each value in a failure.
-    Calls(Calls),
+    Calls(#[serde(skip)] Calls),
     /// The same region of another resource at this step, as scalars of one type.
     Resource(ResourceId, Scalar),
     /// What `shadeproof bless` wrote to this file.
@@ -44,7 +45,7 @@ pub(crate) enum Expected {
     Unchecked,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Calls {
     /// Each starts a new 32-bit word.
     pub values: Vec<Value>,
@@ -54,7 +55,7 @@ pub(crate) struct Calls {
     pub intrinsic: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Value {
     pub scalar: Scalar,
     pub accept: Accept,
@@ -75,7 +76,7 @@ impl Value {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Accept {
     /// These bits, within the check's tolerance.
     Bits(u64),

@@ -55,6 +55,13 @@ impl Case {
         &self.resources[id.0]
     }
 
+    pub fn draws(&self) -> impl Iterator<Item = &Draw> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Draw(draw) => Some(&**draw),
+            _ => None,
+        })
+    }
+
     pub fn checks(&self) -> impl Iterator<Item = &Check> {
         self.steps.iter().filter_map(|step| match step {
             Step::Check(check) => Some(check),

@@ -199,6 +199,23 @@ impl Format {
         self.scalar.size() * usize::from(self.channels)
     }
 
+    /// As `vk::image_format` spells it, such as `rgba16f`.
+    pub fn image_format(self) -> String {
+        let suffix = match self.scalar.class() {
+            Class::Unsigned => "ui",
+            Class::Signed => "i",
+            Class::Unorm => "",
+            Class::Snorm => "snorm",
+            Class::Float => "f",
+        };
+        let channels = CHANNEL_NAMES[usize::from(self.channels) - 1];
+        format!("{channels}{}{suffix}", 8 * self.scalar.size())
+    }
+
+    pub fn from_image_format(name: &str) -> Option<Self> {
+        Self::all().find(|format| format.image_format() == name)
+    }
+
     fn all() -> impl Iterator<Item = Self> {
         SCALAR_NAMES
             .into_iter()

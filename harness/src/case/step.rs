@@ -121,6 +121,10 @@ pub(crate) struct Draw {
 }
 
 impl Draw {
+    pub fn has_no_attachment(&self) -> bool {
+        self.depth.is_none() && self.targets.iter().all(Option::is_none)
+    }
+
     /// One triangle, with no buffers and no targets.
     pub fn new(vertex: ShaderId, pixel: Option<ShaderId>) -> Self {
         Self {

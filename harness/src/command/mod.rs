@@ -1,27 +1,46 @@
 //! The command line. Each subcommand is a module with its `Arguments` and a `run` function, which
 //! gives the exit code or an error that stopped it (exit code 2).
 
+mod adapters;
+mod bless;
+mod run;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 /// Runs HLSL shaders on GPUs through wgpu and checks what comes back
 #[derive(Parser)]
-#[command(name = "shadeproof", version)]
+#[command(name = "shadeproof", version, args_override_self = true)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Runs cases on every adapter and route
+    Run(Box<run::Arguments>),
+    /// Lists the adapters
+    Adapters,
+    /// Records what an adapter gives for `recorded` expectations
+    Bless(bless::Arguments),
+    /// The process that `run` starts to hold a device
+    #[command(hide = true)]
+    Worker,
+}
 
 pub(crate) fn main() -> ExitCode {
     exit_code(dispatch(CommandLine::parse().command))
 }
 
 fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
-    match command {}
+    match command {
+        Command::Run(arguments) => run::run(*arguments),
+        Command::Adapters => adapters::run(),
+        Command::Bless(arguments) => bless::run(arguments),
+        Command::Worker => Ok(crate::worker::serve().map(|()| ExitCode::SUCCESS)?),
+    }
 }
 
 fn exit_code(result: anyhow::Result<ExitCode>) -> ExitCode {

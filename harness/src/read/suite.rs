@@ -39,6 +39,13 @@ impl Suite {
         &self.canonical_root
     }
 
+    /// Whether `path` holds every case.
+    pub fn is_all_in(&self, path: &Path) -> bool {
+        let mut folders = ["", "shaders", "expected"].into_iter();
+        let path = path.canonicalize().ok();
+        folders.any(|folder| self.canonical_root.join(folder).canonicalize().ok() == path)
+    }
+
     /// Writes the built-in suite into a folder. Other compilers read includes from files.
     pub fn unpack_built_in(folder: &Path) -> io::Result<()> {
         let mut rest = BUILT_IN;

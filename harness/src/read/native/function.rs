@@ -44,7 +44,7 @@ impl Reader<'_> {
             }
             Supply::Literals => (driver.with_literals(&calls), 1),
         };
-        let checks = self.result_checks(&signature, &calls, intrinsic)?;
+        let checks = self.result_checks(&signature, &calls, intrinsic, supply)?;
         let entry_point = driver::entry_point(stage, count);
         self.invoke(
             stage,
@@ -76,6 +76,7 @@ impl Reader<'_> {
         signature: &Signature<'_>,
         calls: &[Call],
         intrinsic: Option<&str>,
+        supply: Supply,
     ) -> Read<Vec<Check>> {
         let table: &Node = (self.root.get("calls").or(self.root.get("sweep"))).unwrap_or(self.root);
         let mut checks = Vec::new();
@@ -100,7 +101,10 @@ impl Reader<'_> {
                 expected: Expected::Calls(Calls {
                     values,
                     names,
-                    intrinsic: intrinsic.map(str::to_owned),
+                    // Literals measure the compiler's folding, and not the adapter.
+                    intrinsic: intrinsic
+                        .filter(|_| supply == Supply::Buffer)
+                        .map(str::to_owned),
                 }),
                 tolerance: tolerance(self.root)?.unwrap_or(Tolerance::ulps(0)),
             });

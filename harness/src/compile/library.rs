@@ -1,0 +1,101 @@
+//! Compiling with hlslc, in this process.
+
+use std::sync::LazyLock;
+
+use hlslc::{BufferLayout, ErrorKind, Form, Options, Source, Target};
+
+use super::{Compiled, Lowerings};
+use crate::case::{Flag, HlslVersion, Layout, Shader, Stage};
+use crate::results::Route;
+use crate::stop::Stop;
+
+static COMPILER: LazyLock<hlslc::Compiler> = LazyLock::new(hlslc::Compiler::new);
+
+pub(super) fn compile(
+    shader: &Shader,
+    text: &str,
+    route: Route,
+    lowerings: &Lowerings,
+) -> Result<Compiled, Stop> {
+    let mut options = options(shader);
+    if route == Route::Naga {
+        options.target = Target::Wgpu;
+    }
+    options.lowerings.typed_buffers = true;
+    options.lowerings.combined_samplers = true;
+    options.lowerings.textures_1d = lowerings.textures_1d;
+    options.lowerings.formats = (lowerings.formats.iter())
+        .map(|(name, format)| (name.clone(), format.image_format()))
+        .collect();
+    let source = Source::text(&shader.path, text);
+    let compiled = COMPILER.compile(source, &options).map_err(stop)?;
+    Ok(Compiled {
+        reflection: Some(compiled.reflection().clone()),
+        words: compiled.into_words(),
+    })
+}
+
+pub(super) fn preprocess(shader: &Shader, text: &str) -> Result<String, Stop> {
+    let source = Source::text(&shader.path, text);
+    let printed = COMPILER.print(source, &options(shader), Form::Preprocessed);
+    Ok(printed.map_err(stop)?.text().to_owned())
+}
+
+fn stop(error: hlslc::Error) -> Stop {
+    match error.kind() {
+        ErrorKind::Rejected => Stop::Refused(error.to_string()),
+        _ => Stop::Crash(error.to_string()),
+    }
+}
+
+fn options(shader: &Shader) -> Options {
+    let settings = &shader.settings;
+    let mut options = Options::default();
+    options.entry.clone_from(&shader.entry);
+    options.defines.clone_from(&settings.defines);
+    options
+        .include_paths
+        .clone_from(&settings.include_directories);
+    options.shader_model = settings.shader_model.unwrap_or(options.shader_model);
+    options.stage = Some(match shader.stage {
+        Stage::Vertex => hlslc::Stage::Vertex,
+        Stage::Pixel => hlslc::Stage::Pixel,
+        Stage::Compute => hlslc::Stage::Compute,
+        Stage::Geometry => hlslc::Stage::Geometry,
+        Stage::Hull => hlslc::Stage::Hull,
+        Stage::Domain => hlslc::Stage::Domain,
+    });
+    options.version = match settings.version {
+        HlslVersion::V2016 => hlslc::HlslVersion::V2016,
+        HlslVersion::V2017 => hlslc::HlslVersion::V2017,
+        HlslVersion::V2018 => hlslc::HlslVersion::V2018,
+        HlslVersion::V2021 => hlslc::HlslVersion::V2021,
+        HlslVersion::V202x => hlslc::HlslVersion::V202x,
+    };
+    let conventions = &mut options.conventions;
+    conventions.layout = match settings.layout {
+        Layout::Default => conventions.layout,
+        Layout::DirectX => BufferLayout::DirectX,
+        Layout::Gl => BufferLayout::Gl,
+        Layout::Scalar => BufferLayout::Scalar,
+    };
+    for flag in &settings.flags {
+        match flag {
+            Flag::Exact => options.exact = true,
+            Flag::SixteenBitTypes => options.enable_16bit_types = true,
+            Flag::Unoptimized => options.optimise = false,
+            Flag::IeeeStrict => options.ieee_strict = true,
+            Flag::RowMajor => conventions.row_major = true,
+            Flag::DxPositionW => conventions.direct3d_position_w = true,
+            Flag::ZeroBasedIds => {
+                conventions.subtract_base_vertex = true;
+                conventions.subtract_base_instance = true;
+            }
+            Flag::LegacyMacroExpansion => conventions.expand_before_pasting = true,
+            Flag::BackwardCompatible => conventions.direct3d9 = true,
+            // It changes only Direct3D's registers, and hlslc always reserves explicit ones.
+            Flag::LegacyResourceReservation => {}
+        }
+    }
+    options
+}

@@ -1,0 +1,58 @@
+//! All of the harness's unsafe code: the few things that wgpu's safe interface does not offer.
+//!
+//! Only worker processes run it, so a module that breaks a driver costs one test.
+
+#![allow(unsafe_code)]
+
+#[cfg(not(target_vendor = "apple"))]
+mod vulkan;
+
+use rspirv::spirv::Capability;
+
+#[cfg(not(target_vendor = "apple"))]
+pub(super) use self::vulkan::{mipmapped_1d_texture, single_sample_alias};
+use crate::prepare::LinkedStage;
+
+/// A device, and the capabilities that it has beyond wgpu's features.
+type Opened = (wgpu::Device, wgpu::Queue, Vec<Capability>);
+
+pub(super) fn open(
+    adapter: &wgpu::Adapter,
+    descriptor: &wgpu::DeviceDescriptor<'_>,
+) -> Result<Opened, String> {
+    #[cfg(not(target_vendor = "apple"))]
+    if let Some(opened) = vulkan::open(adapter, descriptor) {
+        return opened.map_err(|error| error.to_string());
+    }
+    let request = pollster::block_on(adapter.request_device(descriptor));
+    let (device, queue) = request.map_err(|error| error.to_string())?;
+    Ok((device, queue, Vec::new()))
+}
+
+pub(super) fn passthrough_module(device: &wgpu::Device, stage: &LinkedStage) -> wgpu::ShaderModule {
+    let entry_points = [wgpu::PassthroughShaderEntryPoint {
+        name: stage.entry.as_str().into(),
+        workgroup_size: stage.workgroup_size.unwrap_or([1; 3]).into(),
+    }];
+    let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
+        spirv: Some(stage.words.as_slice().into()),
+        entry_points: entry_points.as_slice().into(),
+        ..Default::default()
+    };
+    // SAFETY: the module is what is under test, so nothing vouches for it. Its layout is reflected
+    // from it, and this process holds nothing that outlives a crash.
+    unsafe { device.create_shader_module_passthrough(descriptor) }
+}
+
+#[cfg(target_vendor = "apple")]
+pub(super) fn mipmapped_1d_texture(
+    _: &wgpu::Device,
+    _: &wgpu::TextureDescriptor<'_>,
+) -> Option<wgpu::Texture> {
+    None
+}
+
+#[cfg(target_vendor = "apple")]
+pub(super) fn single_sample_alias(_: &wgpu::Device, _: &wgpu::Texture) -> Option<wgpu::Texture> {
+    None
+}

@@ -1,0 +1,196 @@
+//! One case, route and adapter in, its outcome out: attempts, comparison, retries and known failures.
+
+use std::time::Instant;
+
+use super::known::KnownFailures;
+use crate::case::{Case, Unrunnable};
+use crate::compare::{self, Comparison};
+use crate::compile::Compiler;
+use crate::read::Found;
+use crate::results::{AdapterIdentity, Outcome, Route, Test, hash};
+use crate::stop::Stop;
+use crate::worker::{Attempt, Job, Pool};
+
+/// A passing test keeps this many of its checks in the result file.
+const SHOWN_CHECKS: usize = 3;
+
+pub(crate) struct Judge {
+    pub pool: Pool,
+    pub compiler: Compiler,
+    pub retries: u32,
+    pub known: KnownFailures,
+}
+
+/// One attempt, compared.
+pub(crate) struct Evidence {
+    pub attempt: Attempt,
+    /// One for each check, unless the attempt stopped.
+    pub comparisons: Vec<Comparison>,
+}
+
+pub(crate) struct Judged {
+    pub test: Test,
+    /// The case and the attempt that the test reports, unless the file gave no case.
+    pub evidence: Option<(Case, Evidence)>,
+}
+
+impl Judge {
+    pub fn judge(&self, found: &Found, route: Route, adapter: &AdapterIdentity) -> Judged {
+        let start = Instant::now();
+        let mut test = Test {
+            case: found.name.clone(),
+            route,
+            adapter: adapter.id.clone(),
+            outcome: Outcome::Skip,
+            reason: None,
+            details: None,
+            stderr: None,
+            seconds: 0.0,
+            case_hash: found.source.hash.clone(),
+            module_hash: None,
+            checks: Vec::new(),
+            precision: Vec::new(),
+        };
+        let evidence = match found.build() {
+            Ok(case) => {
+                let evidence = self.decide(&mut test, &case, adapter);
+                Some((case, evidence))
+            }
+            Err(Unrunnable::Unsupported(reason)) => {
+                test.reason = Some(reason);
+                None
+            }
+            Err(Unrunnable::Invalid(mistake)) => {
+                (test.outcome, test.reason) = (Outcome::Fail, Some(first_line(&mistake)));
+                test.details = Some(mistake);
+                None
+            }
+        };
+        test.seconds = start.elapsed().as_secs_f64();
+        Judged { test, evidence }
+    }
+
+    fn decide(&self, test: &mut Test, case: &Case, adapter: &AdapterIdentity) -> Evidence {
+        let route = test.route;
+        let evidence = self.attempt(case, route, adapter);
+        evidence.describe(test);
+        let known = self.known.reason(&test.case, route, adapter);
+        let known = known.filter(|_| !evidence.is_before_the_adapter());
+        match (test.outcome, case.expected_failure.as_deref().or(known)) {
+            (Outcome::Skip, _) | (Outcome::Pass, None) => {}
+            // Another compiler's module need not meet the fault.
+            (Outcome::Pass, Some(_)) if self.compiler != Compiler::Hlslc => {}
+            (Outcome::Pass, Some(reason)) => {
+                test.outcome = Outcome::UnexpectedPass;
+                test.reason = Some(reason.to_owned());
+                test.details = Some(format!("it passed, and is listed as failing: {reason}"));
+            }
+            (_, Some(reason)) => {
+                (test.outcome, test.reason) = (Outcome::ExpectedFailure, Some(reason.to_owned()));
+            }
+            (_, None) if matches!(evidence.attempt.result, Err(Stop::Refused(_))) => {}
+            (_, None) => {
+                let passes = |_| self.attempt(case, route, adapter).outcome() == Outcome::Pass;
+                if (0..self.retries).any(passes) {
+                    test.outcome = Outcome::Flake;
+                }
+            }
+        }
+        evidence
+    }
+
+    fn attempt(&self, case: &Case, route: Route, adapter: &AdapterIdentity) -> Evidence {
+        let compiler = self.compiler;
+        let mut attempt = match case.naga_lacks.filter(|_| route == Route::Naga) {
+            Some(gap) => Attempt::stopped(Stop::Skip(format!(
+                "naga cannot express {}",
+                gap.description()
+            ))),
+            None => self.pool.attempt(
+                &Job {
+                    case,
+                    route,
+                    compiler,
+                },
+                adapter,
+            ),
+        };
+        let pairs = case.checks().zip(attempt.result.iter().flatten());
+        let comparisons = pairs.map(|(check, readback)| compare::compare(case, check, readback));
+        let comparisons = comparisons
+            .collect::<Result<_, _>>()
+            .unwrap_or_else(|mistake| {
+                attempt.result = Err(Stop::Refused(mistake));
+                Vec::new()
+            });
+        Evidence {
+            attempt,
+            comparisons,
+        }
+    }
+}
+
+impl Evidence {
+    pub fn wrong(&self) -> impl Iterator<Item = &Comparison> {
+        self.comparisons
+            .iter()
+            .filter(|comparison| comparison.result.wrong > 0)
+    }
+
+    fn outcome(&self) -> Outcome {
+        match self.attempt.result {
+            Ok(_) if self.wrong().next().is_none() => Outcome::Pass,
+            Ok(_) | Err(Stop::Refused(_) | Stop::Fail(_)) => Outcome::Fail,
+            Err(Stop::Skip(_)) => Outcome::Skip,
+            Err(Stop::Crash(_)) => Outcome::Crash,
+            Err(Stop::Timeout(_)) => Outcome::Timeout,
+        }
+    }
+
+    /// Whether it ended in the compiler, for which no adapter is to blame.
+    fn is_before_the_adapter(&self) -> bool {
+        self.attempt.modules.as_ref().is_none_or(Vec::is_empty)
+            || matches!(self.attempt.result, Err(Stop::Refused(_)))
+    }
+
+    fn describe(&self, test: &mut Test) {
+        let attempt = &self.attempt;
+        test.outcome = self.outcome();
+        test.precision = self
+            .comparisons
+            .iter()
+            .filter_map(|each| each.precision.clone())
+            .collect();
+        test.module_hash = (attempt.modules.as_ref())
+            .filter(|modules| !modules.is_empty())
+            .map(|modules| {
+                hash(
+                    modules
+                        .iter()
+                        .map(|module| bytemuck::cast_slice(&module.words)),
+                )
+            });
+        let details = match &attempt.result {
+            Err(Stop::Skip(reason)) => return test.reason = Some(reason.clone()),
+            Ok(_) if test.outcome == Outcome::Pass => {
+                let shown = self.comparisons.iter().take(SHOWN_CHECKS);
+                return test.checks = shown.map(|each| each.result.clone()).collect();
+            }
+            Ok(_) => {
+                test.checks = self.wrong().map(|each| each.result.clone()).collect();
+                test.checks.iter().map(compare::table).collect()
+            }
+            Err(stop @ (Stop::Crash(_) | Stop::Timeout(_))) if attempt.modules.is_none() => {
+                format!("while compiling, {}", stop.message())
+            }
+            Err(stop) => stop.message().to_owned(),
+        };
+        test.reason = Some(first_line(&details));
+        test.details = Some(details.trim().to_owned());
+        test.stderr = Some(attempt.stderr.clone()).filter(|text| !text.is_empty());
+    }
+}
+
+fn first_line(text: &str) -> String {
+    text.trim().lines().next().unwrap_or_default().to_owned()
+}

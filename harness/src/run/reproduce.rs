@@ -1,0 +1,154 @@
+//! A failed test in, a folder that reproduces it out.
+//!
+//! The folder holds the case's own files, so that `shadeproof run` runs it anywhere, and beside them
+//! everything that someone without the harness needs: modules, inputs and outputs as plain files.
+
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs, io};
+
+use super::judge::{Evidence, Judged};
+use crate::case::{Case, Expected, ResourceKind, Source};
+use crate::compile::Compiler;
+use crate::read::Found;
+use crate::results::hash;
+
+/// Longer names are cut, to stay within Windows' limit on paths.
+const MAX_NAME_LENGTH: usize = 80;
+/// These choose the adapter, so the command repeats them.
+const VARIABLES: [&str; 3] = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "WGPU_BACKEND"];
+
+/// The folder of a test, which no other test shares.
+pub(super) fn folder(root: &Path, test_name: &str) -> PathBuf {
+    let unique = &hash([test_name.as_bytes()])[..6];
+    root.join(format!("{}-{unique}", file_name(test_name)))
+}
+
+fn file_name(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let mut name = words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
+    name.truncate(MAX_NAME_LENGTH);
+    name
+}
+
+/// Writes the folder, and gives the command that runs the test from it.
+pub(super) fn write(
+    folder: &Path,
+    found: &Found,
+    judged: &Judged,
+    compiler: Compiler,
+) -> io::Result<String> {
+    let test = &judged.test;
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    let mut files: Vec<(PathBuf, &[u8])> = Vec::new();
+    let sources = found.source.files.iter();
+    files.extend(sources.map(|file| (Path::new("case").join(&file.path), file.text.as_bytes())));
+    // Another suite's case is named from the folder that was given, which is its first part.
+    let first = found
+        .source
+        .files
+        .first()
+        .and_then(|file| Path::new(&file.path).components().next());
+    let given = match (found.source.files.len(), first) {
+        (1, Some(Component::Normal(first))) => folder.join("case").join(first),
+        _ => folder.join("case"),
+    };
+    let command = command(&given, &test.name(), compiler);
+    files.push(("command.txt".into(), command.as_bytes()));
+    for (name, text) in [("failure.txt", &test.details), ("stderr.txt", &test.stderr)] {
+        files.extend(text.as_ref().map(|text| (name.into(), text.as_bytes())));
+    }
+    if let Some((case, evidence)) = &judged.evidence {
+        add_inputs(&mut files, case, evidence);
+        add_outputs(&mut files, evidence);
+    }
+    for (name, contents) in files {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, contents)?;
+    }
+    for check in judged.evidence.iter().flat_map(|(case, _)| case.checks()) {
+        if let Expected::Recorded(path, _) = &check.expected
+            && let (true, Some(name), Some(toml)) =
+                (path.exists(), path.file_name(), found.source.files.get(1))
+        {
+            fs::copy(path, given.join(&toml.path).with_file_name(name))?;
+        }
+    }
+    Ok(command)
+}
+
+fn add_inputs<'a>(files: &mut Vec<(PathBuf, &'a [u8])>, case: &'a Case, evidence: &'a Evidence) {
+    let stem = |index: usize| format!("shader-{index}-{}", case.shaders[index].stage.name());
+    for (index, shader) in case.shaders.iter().enumerate() {
+        if let Source::Hlsl(text) = &shader.source {
+            files.push(((stem(index) + ".hlsl").into(), text.as_bytes()));
+        }
+    }
+    for module in evidence.attempt.modules.iter().flatten() {
+        files.push((
+            (stem(module.shader.0) + ".spv").into(),
+            bytemuck::cast_slice(&module.words),
+        ));
+    }
+    for (index, resource) in case.resources.iter().enumerate() {
+        let bytes = match &resource.kind {
+            ResourceKind::Buffer(buffer) => &buffer.bytes,
+            ResourceKind::Texture(texture) => &texture.bytes,
+            ResourceKind::Sampler(_) => continue,
+        };
+        if !bytes.is_empty() {
+            files.push((
+                format!("input-{index}-{}.bin", file_name(&resource.name)).into(),
+                bytes,
+            ));
+        }
+    }
+}
+
+fn add_outputs<'a>(files: &mut Vec<(PathBuf, &'a [u8])>, evidence: &'a Evidence) {
+    let readbacks = evidence.attempt.result.iter().flatten();
+    for (index, (comparison, readback)) in evidence.comparisons.iter().zip(readbacks).enumerate() {
+        let mut add =
+            |name: &str, bytes| files.push((format!("check-{index}-{name}").into(), bytes));
+        if comparison.result.wrong > 0 {
+            add("expected.bin", &comparison.expected_bytes);
+            add("actual.bin", &readback.actual);
+        }
+        if let Some(images) = &comparison.result.images {
+            add("expected.png", &images.expected.0);
+            add("actual.png", &images.actual.0);
+            add("difference.png", &images.difference.0);
+        }
+    }
+}
+
+fn command(path: &Path, test_name: &str, compiler: Compiler) -> String {
+    let mut words: Vec<_> = (VARIABLES.iter())
+        .filter_map(|name| Some(format!("{name}={}", quoted(&env::var(name).ok()?))))
+        .collect();
+    words.push(format!(
+        "shadeproof run {} --exact {}",
+        quoted(&path.to_string_lossy()),
+        quoted(test_name)
+    ));
+    if compiler != Compiler::Hlslc {
+        words.push(format!("--compiler {}", compiler.name()));
+    }
+    words.join(" ") + "\n"
+}
+
+/// One word of a POSIX shell.
+fn quoted(text: &str) -> String {
+    if text
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "/._-:".contains(c))
+    {
+        return text.to_owned();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

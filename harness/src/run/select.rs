@@ -1,0 +1,203 @@
+//! Paths and filters in, the tests that they ask for out.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use tempfile::TempDir;
+
+use super::known::KnownFailures;
+use crate::compile::Compiler;
+use crate::read::{self, Found, Suite};
+use crate::results::{AdapterIdentity, Route, test_name};
+use crate::worker;
+
+#[derive(clap::Args)]
+pub(crate) struct Selection {
+    /// Files or folders of cases, and pieces of the names of the tests to run. With no path, the
+    /// suite that holds the working folder, or else the built-in one
+    #[arg(value_name = "PATH|FILTER")]
+    targets: Vec<String>,
+    /// Only adapters with this in their id, device or driver. May be repeated
+    #[arg(long, value_name = "NAME")]
+    adapter: Vec<String>,
+    /// Only this route
+    #[arg(long)]
+    route: Option<Route>,
+    /// The compiler. Any but hlslc must be on the PATH
+    #[arg(long, value_enum, default_value_t)]
+    pub compiler: Compiler,
+    /// Filters are whole names
+    #[arg(long)]
+    exact: bool,
+    /// Leaves out tests with this in their names. May be repeated
+    #[arg(long, value_name = "FILTER")]
+    skip: Vec<String>,
+    /// The seconds that one attempt at a test may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+    pub timeout: u32,
+}
+
+#[derive(Clone)]
+pub(crate) struct Planned {
+    pub name: String,
+    pub found: Arc<Found>,
+    pub route: Route,
+    pub adapter: Arc<AdapterIdentity>,
+    /// Whether the filters keep it.
+    pub is_selected: bool,
+}
+
+pub(crate) struct Plan {
+    /// Adapter by adapter, so that workers seldom change theirs.
+    pub tests: Vec<Planned>,
+    pub adapters: Vec<AdapterIdentity>,
+    pub known: KnownFailures,
+    /// The folder whose commit is recorded.
+    pub folder: PathBuf,
+    /// Whether cases of the suite are left out.
+    pub is_partial: bool,
+    /// Holds the built-in suite while it runs.
+    pub built_in: Option<TempDir>,
+}
+
+impl Selection {
+    pub fn plan(&self) -> anyhow::Result<Plan> {
+        // An empty argument is a filter that keeps everything, as in libtest.
+        let (paths, filters): (Vec<_>, Vec<_>) =
+            (self.targets.iter()).partition(|target| Path::new(target).exists());
+        let mut paths: Vec<_> = paths.into_iter().map(PathBuf::from).collect();
+        let built_in = if paths.is_empty() {
+            default_path(&mut paths)?
+        } else {
+            None
+        };
+        let mut known = KnownFailures::default();
+        let mut is_partial = !filters.is_empty() || !self.skip.is_empty() || self.route.is_some();
+        let mut cases: Vec<Arc<Found>> = Vec::new();
+        for path in &paths {
+            let suite = Suite::around(path);
+            if let Some(suite) = &suite {
+                known.add_suite(suite)?;
+            }
+            is_partial |= path.is_file() || suite.is_some_and(|suite| !suite.is_all_in(path));
+            cases.extend(self.find(path, &filters)?.into_iter().map(Arc::new));
+        }
+        let mut names = std::collections::HashSet::new();
+        cases.retain(|case| names.insert((case.name.clone(), case.path.canonicalize().ok())));
+        let adapters = self.adapters()?;
+        Ok(Plan {
+            tests: self.tests(&cases, &adapters, &filters),
+            adapters,
+            known,
+            folder: paths.swap_remove(0),
+            is_partial,
+            built_in,
+        })
+    }
+
+    fn find(&self, path: &Path, filters: &[&String]) -> anyhow::Result<Vec<Found>> {
+        // cargo-nextest starts a process for each test, which should not read every file.
+        let is_narrow = self.exact && !filters.is_empty();
+        let wanted =
+            |file: &str| !is_narrow || filters.iter().any(|filter| filter.starts_with(file));
+        let found = read::find(path, &wanted)?;
+        if found.is_empty() && !is_narrow {
+            bail!(
+                "{} holds no cases. A case is shaders/NAME.hlsl with expected/NAME.toml, or a \
+                 .test or .shader_test file",
+                path.display()
+            );
+        }
+        Ok(found)
+    }
+
+    fn adapters(&self) -> anyhow::Result<Vec<AdapterIdentity>> {
+        let all = worker::adapters()?;
+        let is_named = |adapter: &AdapterIdentity, name: &String| {
+            let fields = [&adapter.id, &adapter.device, &adapter.driver];
+            match all.iter().any(|other| other.id == *name) {
+                true => adapter.id == *name,
+                false => fields
+                    .iter()
+                    .any(|field| field.to_lowercase().contains(&name.to_lowercase())),
+            }
+        };
+        let ids = || {
+            all.iter()
+                .map(|adapter| adapter.id.as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        if let Some(name) =
+            (self.adapter.iter()).find(|name| !all.iter().any(|adapter| is_named(adapter, name)))
+        {
+            bail!("no adapter is called `{name}`; there are {}", ids());
+        }
+        let chosen: Vec<_> = (all.iter())
+            .filter(|adapter| {
+                self.adapter.is_empty() || self.adapter.iter().any(|name| is_named(adapter, name))
+            })
+            .filter(|adapter| self.routes(adapter).next().is_some())
+            .cloned()
+            .collect();
+        if chosen.is_empty() {
+            bail!(
+                "the spirv route needs a Vulkan adapter; there are {}",
+                ids()
+            );
+        }
+        Ok(chosen)
+    }
+
+    fn routes(&self, adapter: &AdapterIdentity) -> impl Iterator<Item = Route> {
+        (adapter.routes().iter().copied())
+            .filter(|&route| self.route.is_none_or(|only| only == route))
+    }
+
+    fn tests(
+        &self,
+        cases: &[Arc<Found>],
+        adapters: &[AdapterIdentity],
+        filters: &[&String],
+    ) -> Vec<Planned> {
+        let mut tests = Vec::new();
+        for adapter in adapters.iter().cloned().map(Arc::new) {
+            for found in cases {
+                for route in self.routes(&adapter) {
+                    let name = test_name(&found.name, route, &adapter.id);
+                    let matches = |filter: &String| {
+                        if self.exact {
+                            name == *filter
+                        } else {
+                            name.contains(filter)
+                        }
+                    };
+                    tests.push(Planned {
+                        is_selected: (filters.is_empty()
+                            || filters.iter().any(|filter| matches(filter)))
+                            && !self.skip.iter().any(matches),
+                        name,
+                        found: found.clone(),
+                        route,
+                        adapter: adapter.clone(),
+                    });
+                }
+            }
+        }
+        tests
+    }
+}
+
+/// Adds the suite around the working folder, or else unpacks the built-in one and gives its folder.
+fn default_path(paths: &mut Vec<PathBuf>) -> anyhow::Result<Option<TempDir>> {
+    if let Some(suite) = Suite::around(Path::new(".")) {
+        paths.push(suite.folder().to_owned());
+        return Ok(None);
+    }
+    let folder = (tempfile::Builder::new().prefix("shadeproof-").tempdir())
+        .and_then(|folder| Suite::unpack_built_in(folder.path()).map(|()| folder))
+        .context("cannot unpack the built-in suite")?;
+    paths.push(folder.path().to_owned());
+    Ok(Some(folder))
+}
