@@ -6,6 +6,7 @@ mod command;
 mod layout;
 mod library;
 mod listing;
+mod passes;
 pub mod shaders;
 mod stages;
 mod targets;
