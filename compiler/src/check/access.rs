@@ -236,7 +236,11 @@ impl Checker<'_> {
             count,
         ) {
             (Some(value), Some(count)) if !(0..count.into()).contains(&value) => {
-                if self.body.is_dead {
+                // As in C, a struct may end with an array of one element that stands for any number.
+                let is_flexible = count == 1
+                    && matches!(self.kind(base), ExpressionKind::Field { .. })
+                    && self.numeric(ty).is_none();
+                if self.body.is_dead || is_flexible {
                     return self.part(base, 0, span);
                 }
                 let message = format!("index {value} is out of range for `{}`", self.show(ty));

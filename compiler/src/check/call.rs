@@ -229,7 +229,7 @@ impl Checker<'_> {
         (!candidates.is_empty()).then(|| self.chosen_call(&candidates, choice, object, call))
     }
 
-    fn enclosing_namespace(&self) -> Handle<super::Scope> {
+    pub(super) fn enclosing_namespace(&self) -> Handle<super::Scope> {
         let mut outwards = self.scopes.outwards(self.scope);
         let found =
             outwards.find(|&scope| self.scopes[scope].kind == super::scope::ScopeKind::Namespace);
@@ -291,7 +291,7 @@ impl Checker<'_> {
         call: Call,
     ) -> Node {
         let span = call.span;
-        let mut arguments = Nodes::new();
+        let (mut steps, mut arguments) = (Nodes::new(), Nodes::new());
         if let Some(owner) = self.functions[function].object {
             arguments.push(match object {
                 Some(object) => self
@@ -299,15 +299,19 @@ impl Checker<'_> {
                     .unwrap_or_else(|| self.convert(object, owner)),
                 None => self.implicit_object(owner, call.name, span),
             });
+        } else {
+            // The object of a static method is still evaluated.
+            steps.extend(object.filter(|&object| !self.is_repeatable(object)));
         }
         for index in 0..self.functions[function].parameters.len() {
             let parameter = self.functions[function].parameters[index];
             let ty = self.complete(parameter.ty, span);
             arguments.push(match call.arguments.get(index) {
                 Some(&argument) if parameter.is_written() => {
-                    match self.unwritable_argument(argument) {
+                    let place = self.written_place(argument, &mut steps);
+                    match self.unwritable_argument(place) {
                         Some(report) => self.fail(report),
-                        None => self.base_part(argument, ty).unwrap_or(argument),
+                        None => self.base_part(place, ty).unwrap_or(place),
                     }
                 }
                 Some(&argument) => self.convert(argument, ty),
@@ -338,13 +342,7 @@ impl Checker<'_> {
             result,
             span,
         );
-        match object.filter(|_| self.functions[function].object.is_none()) {
-            // The object of a static method is still evaluated.
-            Some(object) if matches!(self.kind(object), ExpressionKind::Call { .. }) => {
-                self.build(span).sequence(result, &[object, node])
-            }
-            _ => node,
-        }
+        self.after(steps, node)
     }
 
     /// It is checked when first used, outside any body, and then shared.

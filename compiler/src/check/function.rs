@@ -111,7 +111,11 @@ impl<'a> Checker<'a> {
         let Ok(qualifier) = self.qualifier(&written.path) else {
             return;
         };
-        let home = qualifier.unwrap_or(self.scope);
+        let home = match (qualifier, self.scopes[self.scope].kind) {
+            (Some(home), _) => home,
+            (None, ScopeKind::Block { .. }) => return self.local_prototype(declaration),
+            (None, _) => self.scope,
+        };
         let scope = qualifier.map_or(self.scope, |home| self.scope_of_member(home));
         let source = Source { declaration, scope };
         // The result stands before the qualifier, so it is read outside that scope.
@@ -134,6 +138,22 @@ impl<'a> Checker<'a> {
         if written.body.is_some() && !self.functions[function].is_lazy {
             self.check_body_when_possible(function);
         }
+    }
+
+    /// A function that is declared in a block belongs to the namespace around it.
+    fn local_prototype(&mut self, declaration: Handle<Declaration>) {
+        let written = self.written_function(declaration);
+        if written.body.is_some() {
+            let message = "a function cannot be defined inside another";
+            self.report(Report::error(
+                codes::INVALID_DECLARATION,
+                written.path.span,
+                message,
+            ));
+        }
+        self.within(self.enclosing_namespace(), |this| {
+            this.function_declaration(declaration)
+        });
     }
 
     pub(super) fn check_body_when_possible(&mut self, function: Handle<Function>) {

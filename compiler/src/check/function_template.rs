@@ -5,9 +5,10 @@
 
 use super::deduce::Deduction;
 use super::function::{Header, Source, same_parameters};
+use super::instance::SHOWN_INSTANTIATIONS;
 use super::overload::{Call, Overload, Overloads};
 use super::scope::Scope;
-use super::template::{Argument, Instance, Pattern, SHOWN_INSTANTIATIONS, Template};
+use super::template::{Argument, Instance, Pattern, Template};
 use super::{Checker, codes, counted};
 use crate::arena::Handle;
 use crate::diagnostic::Report;

@@ -64,18 +64,13 @@ impl Checker<'_> {
         if numeric.scalar == Scalar::BOOL {
             return self.invalid_operands(operator.spelling(), &[operand], span);
         }
-        match self.unwritable(operand) {
-            Some(report) => self.fail(report),
-            None => self.node(
-                ExpressionKind::Step {
-                    op,
-                    fixity,
-                    target: operand,
-                },
-                ty,
-                span,
-            ),
+        let mut steps = Nodes::new();
+        let target = self.written_place(operand, &mut steps);
+        if let Some(report) = self.unwritable(target) {
+            return self.fail(report);
         }
+        let step = self.node(ExpressionKind::Step { op, fixity, target }, ty, span);
+        self.after(steps, step)
     }
 
     pub(super) fn binary_chain(&mut self, first: Written, operations: List<Operation>) -> Node {
@@ -99,13 +94,10 @@ impl Checker<'_> {
             };
         }
         sequence.retain(|&mut step| self.as_constant(step).is_none());
-        if sequence.is_empty() || self.ty(left) == Type::ERROR {
-            return left;
+        if !sequence.is_empty() {
+            left = self.concrete(left);
         }
-        let last = self.concrete(left);
-        sequence.push(last);
-        let (ty, span) = (self.ty(last), start.to(self.span(last)));
-        self.build(span).sequence(ty, &sequence)
+        self.after(sequence, left)
     }
 
     pub(super) fn assignment(
@@ -115,12 +107,25 @@ impl Checker<'_> {
         value: Written,
         span: Span,
     ) -> Node {
+        let mut steps = Nodes::new();
         let target = self.expression(target);
-        let ty = self.ty(target);
+        let target = self.written_place(target, &mut steps);
         let value = match operator {
             Some(_) => self.expression(value),
-            None => self.expression_of(value, ty),
+            None => self.expression_of(value, self.ty(target)),
         };
+        let stored = self.store(operator, target, value, span);
+        self.after(steps, stored)
+    }
+
+    fn store(
+        &mut self,
+        operator: Option<BinaryOperator>,
+        target: Node,
+        value: Node,
+        span: Span,
+    ) -> Node {
+        let ty = self.ty(target);
         if let Some(poison) = self.poisoned(&[target, value]) {
             return poison;
         }

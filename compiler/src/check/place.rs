@@ -3,14 +3,67 @@
 use super::{Checker, codes};
 use crate::arena::Handle;
 use crate::diagnostic::Report;
-use crate::expand::build::Node;
+use crate::expand::build::{Node, Nodes};
 use crate::global::{Global, Space};
 use crate::source::Span;
 use crate::symbol::Symbol;
-use crate::tree::ExpressionKind;
-use crate::types::{Access, Object};
+use crate::tree::{ExpressionKind, Fixity};
+use crate::types::{Access, Object, Type};
 
 impl Checker<'_> {
+    /// `++x` and `x = y` stand for `x`. If `node` is one of those, it joins `steps` and the result is
+    /// `x`, provided that naming `x` again does nothing more.
+    pub(super) fn written_place(&self, node: Node, steps: &mut Nodes) -> Node {
+        let mut last = node;
+        while let ExpressionKind::Sequence(parts) = self.kind(last)
+            && let Some(&inner) = self.program.expression_lists[parts].last()
+        {
+            last = inner;
+        }
+        let place = match self.kind(last) {
+            ExpressionKind::Step {
+                fixity: Fixity::Prefix,
+                target,
+                ..
+            }
+            | ExpressionKind::Assign { target, .. }
+            | ExpressionKind::CompoundAssign { target, .. } => target,
+            _ => last,
+        };
+        if place == node || !self.is_repeatable(place) {
+            return node;
+        }
+        steps.push(node);
+        place
+    }
+
+    /// `node` after `steps`.
+    pub(super) fn after(&mut self, mut steps: Nodes, node: Node) -> Node {
+        let (ty, span) = (self.ty(node), self.span(node));
+        if steps.is_empty() || ty == Type::ERROR {
+            return node;
+        }
+        steps.push(node);
+        self.build(span).sequence(ty, &steps)
+    }
+
+    /// Whether evaluating `node` plainly has no effect.
+    pub(super) fn is_repeatable(&self, node: Node) -> bool {
+        match self.kind(node) {
+            ExpressionKind::Constant(_) | ExpressionKind::Local(_) | ExpressionKind::Global(_) => {
+                true
+            }
+            ExpressionKind::Field { base, .. }
+            | ExpressionKind::Swizzle { base, .. }
+            | ExpressionKind::BitField { unit: base, .. }
+            | ExpressionKind::Contents(base) => self.is_repeatable(base),
+            ExpressionKind::Index { base, index } => {
+                self.is_repeatable(base) && self.is_repeatable(index)
+            }
+            _ => false,
+        }
+    }
+
     /// The error if `target` cannot be assigned.
     pub(super) fn unwritable(&self, target: Node) -> Option<Report> {
         let span = self.span(target);

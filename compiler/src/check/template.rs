@@ -1,20 +1,15 @@
-//! Declares templates, binds their arguments, and instantiates those of structs, aliases and variables.
-//!
-//! A template's text is not checked until it is instantiated. An instance of a struct has no fields
-//! until something needs them, so a struct may mention other instances of its own template.
+//! Declares templates and their specialisations. Their text is not checked until it is instantiated.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::function_template::Use;
 use super::overload::Overloads;
-use super::scope::{Entity, Poison, Scope, Sort, Variable};
-use super::type_name::Qualified;
-use super::{Checker, codes, counted};
+use super::scope::{Entity, Scope, ScopeKind, Sort};
+use super::{Checker, codes};
 use crate::arena::{Arena, Handle, List};
-use crate::constant::{Constant, Number};
+use crate::constant::Constant;
 use crate::diagnostic::Report;
-use crate::limits;
 use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::{
@@ -41,10 +36,10 @@ pub(super) struct Template {
     pub primary: Pattern,
     /// For a function, the set that it is a member of.
     pub overloads: Option<Handle<Overloads>>,
-    specialisations: Vec<Pattern>,
+    pub specialisations: Vec<Pattern>,
     /// Members of a struct that are defined outside it.
-    outer_members: Vec<Pattern>,
-    defined_instances: Vec<Type>,
+    pub outer_members: Vec<Pattern>,
+    pub defined_instances: Vec<Type>,
 }
 
 /// One declaration under a `template<...>`.
@@ -69,15 +64,15 @@ pub(super) struct Instance {
 #[derive(Debug, Default)]
 pub(super) struct Templates {
     pub all: Arena<Template>,
-    entities: FxHashMap<(Handle<Template>, Arguments), Entity>,
+    pub entities: FxHashMap<(Handle<Template>, Arguments), Entity>,
     pub functions: FxHashMap<(Handle<Template>, Arguments), Handle<Function>>,
     /// The functions whose bodies are still to be instantiated.
     pub queue: Vec<Use>,
     /// The use whose body is being instantiated.
     pub current_use: Option<usize>,
     /// The instantiations that are on the stack.
-    nesting: usize,
-    deductions: usize,
+    pub nesting: usize,
+    pub deductions: usize,
     /// The error for a limit that was reached, after which nothing is instantiated or reported.
     pub exhaustion: Option<Report>,
 }
@@ -114,12 +109,6 @@ impl std::ops::Index<Handle<Template>> for Templates {
     }
 }
 
-/// Of a chain of instantiations, an error shows this many.
-pub(super) const SHOWN_INSTANTIATIONS: usize = 4;
-
-/// Names double in length when an instance is its own argument twice.
-const LONGEST_NAME: usize = 200;
-
 impl<'a> Checker<'a> {
     pub(super) fn template_declaration(
         &mut self,
@@ -148,7 +137,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn written_struct(&self, declaration: Handle<Declaration>) -> Option<&'a syntax::Struct> {
+    pub(super) fn written_struct(
+        &self,
+        declaration: Handle<Declaration>,
+    ) -> Option<&'a syntax::Struct> {
         match self.ast[declaration].kind {
             DeclarationKind::Variables { ty, declarators } if declarators.is_empty() => {
                 match self.ast[ty].kind {
@@ -160,7 +152,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn declared_path(&mut self, declaration: Handle<Declaration>) -> Option<(Path, Sort)> {
+    pub(super) fn declared_path(
+        &mut self,
+        declaration: Handle<Declaration>,
+    ) -> Option<(Path, Sort)> {
         if let Some(definition) = self.written_struct(declaration) {
             return Some((definition.path, Sort::Type));
         }
@@ -248,7 +243,7 @@ impl<'a> Checker<'a> {
         else {
             return false;
         };
-        let is_inside_instance = self.scopes[self.scope].kind == super::scope::ScopeKind::Arguments;
+        let is_inside_instance = self.scopes[self.scope].kind == ScopeKind::Arguments;
         if is_inside_instance {
             return false;
         }
@@ -274,7 +269,7 @@ impl<'a> Checker<'a> {
         true
     }
 
-    fn add_outer_member(&mut self, ty: Type, pattern: Pattern) {
+    pub(super) fn add_outer_member(&mut self, ty: Type, pattern: Pattern) {
         let Some(instance) = self.records.instance(ty).cloned() else {
             return;
         };
@@ -285,396 +280,6 @@ impl<'a> Checker<'a> {
             let scope = self.argument_scope(pattern, &arguments);
             self.within(scope, |this| this.declaration(pattern.declaration));
         }
-    }
-
-    /// The struct, type or variable that `path`, which names `template`, means.
-    pub(super) fn instantiate(&mut self, template: Handle<Template>, path: &Path) -> Entity {
-        let arguments = match path.arguments {
-            Some(written) => self.template_arguments(written),
-            None => Some(Arguments::new()),
-        };
-        let given: Option<Vec<_>> = arguments.map(|all| all.into_iter().map(Some).collect());
-        let arguments =
-            given.and_then(|given| self.complete_arguments(template, &given, path.span));
-        let entity = arguments.and_then(|arguments| {
-            let key = (template, arguments);
-            if let Some(&known) = self.templates.entities.get(&key) {
-                return Some(known);
-            }
-            let entity = self.new_instance(template, &key.1, path.span)?;
-            self.templates.entities.insert(key, entity);
-            Some(entity)
-        });
-        entity.unwrap_or(Entity::Poison(Poison::Reported))
-    }
-
-    fn new_instance(
-        &mut self,
-        template: Handle<Template>,
-        arguments: &Arguments,
-        span: Span,
-    ) -> Option<Entity> {
-        let name = self.instance_name(template, arguments);
-        if self
-            .written_struct(self.templates[template].primary.declaration)
-            .is_some()
-        {
-            let ty = self.new_struct(name, self.templates[template].span);
-            self.records.entry(ty).instance = Some(Instance::new(template, arguments));
-            return Some(Entity::Type(ty.into()));
-        }
-        self.instantiating(name, span, |this| {
-            let (pattern, scope, _) = this.best_pattern(template, arguments);
-            this.within(scope, |this| this.declaration(pattern.declaration));
-            let (path, sort) = this.declared_path(pattern.declaration)?;
-            Some(this.scopes.own(scope, path.name, sort)?.entity)
-        })?
-    }
-
-    /// Gives an instance its fields if it has none yet. Returns whether it is sound.
-    pub(super) fn instantiate_struct(&mut self, ty: Type, span: Span) -> bool {
-        let Some(instance) = self.records.instance(ty) else {
-            return true;
-        };
-        if instance.has_failed && !self.reports.has_errors() {
-            // The errors were raised while deducing, and forgotten.
-            self.invalid_type(span, format!("`{}` cannot be instantiated", self.show(ty)));
-            return false;
-        }
-        if self.records.scope(ty).is_some() {
-            return true;
-        }
-        let Instance {
-            template,
-            arguments,
-            ..
-        } = instance.clone();
-        let name = self.definition(ty).name;
-        let outcome = self.instantiating(name, span, |this| {
-            let (pattern, scope, specificity) = this.best_pattern(template, &arguments);
-            let Some(written) = this
-                .written_struct(pattern.declaration)
-                .filter(|each| each.members.is_some())
-            else {
-                return;
-            };
-            this.records.entry(ty).instance = Some(Instance {
-                specificity,
-                ..Instance::new(template, &arguments)
-            });
-            this.within(scope, |this| this.define_struct(ty, written));
-            this.templates.all[template].defined_instances.push(ty);
-            for member in this.templates[template].outer_members.clone() {
-                this.add_outer_member(ty, member);
-            }
-        });
-        if let Some(instance) = &mut self.records.entry(ty).instance {
-            instance.has_failed = outcome.is_none();
-        }
-        self.records.scope(ty).is_some() || outcome.is_some()
-    }
-
-    /// The most specific declaration for these arguments, a scope that binds them, and how specific.
-    fn best_pattern(
-        &mut self,
-        template: Handle<Template>,
-        arguments: &Arguments,
-    ) -> (Pattern, Handle<Scope>, u32) {
-        let mut best = (self.templates[template].primary, arguments.clone(), 0);
-        for index in 0..self.templates[template].specialisations.len() {
-            let pattern = self.templates[template].specialisations[index];
-            if let Some((bound, specificity)) = self.match_pattern(pattern, template, arguments)
-                && specificity >= best.2
-            {
-                best = (pattern, bound, specificity);
-            }
-        }
-        (best.0, self.argument_scope(best.0, &best.1), best.2)
-    }
-
-    /// Does `work` outside any body. The result is `None` if it reports an error or passes a limit.
-    fn instantiating<T>(
-        &mut self,
-        name: Symbol,
-        span: Span,
-        work: impl FnOnce(&mut Self) -> T,
-    ) -> Option<T> {
-        if !self.may_instantiate(self.templates.nesting, limits::INSTANTIATION_DEPTH, span) {
-            return None;
-        }
-        let checkpoint = self.reports.checkpoint();
-        let outer = std::mem::take(&mut self.body);
-        self.templates.nesting += 1;
-        let result = work(self);
-        self.templates.nesting -= 1;
-        self.body = outer;
-        if self.templates.nesting < SHOWN_INSTANTIATIONS {
-            let name = &self.symbols[name];
-            self.reports.label_since(checkpoint, span, || {
-                format!("in `{name}`, instantiated here")
-            });
-        }
-        (!self.reports.has_errors_since(checkpoint)).then_some(result)
-    }
-
-    /// Whether one more instantiation, at `depth` of at most `deepest`, is within every limit.
-    pub(super) fn may_instantiate(&mut self, depth: usize, deepest: usize, span: Span) -> bool {
-        let count = self.templates.entities.len() + self.templates.functions.len();
-        let message = if depth >= deepest || self.depth > limits::NESTING_DEPTH {
-            format!("templates are instantiated inside each other more than {depth} deep")
-        } else if count > limits::INSTANCES {
-            format!("templates have more than {} instances", limits::INSTANCES)
-        } else {
-            return !self.templates.is_exhausted();
-        };
-        let report = Report::error(codes::TEMPLATE_LIMIT, span, message);
-        let help = "a recursive template needs a specialisation that ends the recursion";
-        self.templates.exhaustion.get_or_insert(report.help(help));
-        false
-    }
-
-    /// Does `work` on trial: what it reports is forgotten, and its first error is returned.
-    pub(super) fn quietly<T>(
-        &mut self,
-        span: Span,
-        work: impl FnOnce(&mut Self) -> Option<T>,
-    ) -> Result<T, String> {
-        let checkpoint = self.reports.checkpoint();
-        let mut result = None;
-        if self.may_instantiate(self.templates.deductions, limits::INSTANTIATION_DEPTH, span) {
-            self.templates.deductions += 1;
-            result = work(self);
-            self.templates.deductions -= 1;
-        }
-        let has_failed = self.reports.has_errors_since(checkpoint);
-        let error = self.reports.rewind(checkpoint);
-        let result = result.filter(|_| !has_failed);
-        result.ok_or_else(|| {
-            error.map_or("an argument is in error".into(), |error| {
-                error.message().into()
-            })
-        })
-    }
-
-    pub(super) fn argument_scope(
-        &mut self,
-        pattern: Pattern,
-        arguments: &[Argument],
-    ) -> Handle<Scope> {
-        let scope = self.scopes.add_arguments(pattern.scope);
-        for (parameter, &argument) in self.ast[pattern.parameters].iter().zip(arguments) {
-            self.bind_argument(scope, parameter, argument);
-        }
-        scope
-    }
-
-    fn bind_argument(
-        &mut self,
-        scope: Handle<Scope>,
-        parameter: &TemplateParameter,
-        argument: Argument,
-    ) {
-        let (sort, entity) = match argument {
-            Argument::Type(ty) => (Sort::Type, Entity::Type(ty.into())),
-            Argument::Value(constant) => {
-                (Sort::Value, Entity::Variable(Variable::Constant(constant)))
-            }
-        };
-        self.scopes.bind(
-            scope,
-            parameter.name.symbol,
-            sort,
-            entity,
-            parameter.name.span,
-        );
-    }
-
-    pub(super) fn complete_arguments(
-        &mut self,
-        template: Handle<Template>,
-        given: &[Option<Argument>],
-        span: Span,
-    ) -> Option<Arguments> {
-        let Template {
-            name,
-            parameters,
-            primary,
-            ..
-        } = self.templates[template];
-        if given.len() > parameters.len() {
-            let most = counted(parameters.len(), "template argument");
-            let message = format!("`{}` takes {most}, not {}", self.text(name), given.len());
-            self.report(Report::error(codes::TEMPLATE_ARGUMENTS, span, message));
-            return None;
-        }
-        self.with_arguments(
-            Pattern {
-                parameters,
-                ..primary
-            },
-            given,
-            span,
-            |_, arguments| Some(arguments),
-        )
-    }
-
-    /// Converts `given` to the pattern's parameters, fills in defaults, and does `work` where the
-    /// parameters mean the result.
-    pub(super) fn with_arguments<T>(
-        &mut self,
-        pattern: Pattern,
-        given: &[Option<Argument>],
-        span: Span,
-        work: impl FnOnce(&mut Self, Arguments) -> Option<T>,
-    ) -> Option<T> {
-        // A default may name the template that it belongs to.
-        if !self.may_instantiate(0, 1, span) {
-            return None;
-        }
-        self.depth += 1;
-        let result = self.within(pattern.scope, |this| {
-            this.in_block(|this| {
-                let mut arguments = Arguments::new();
-                for (index, parameter) in this.ast[pattern.parameters].iter().enumerate() {
-                    let argument =
-                        this.fit_argument(parameter, given.get(index).copied().flatten(), span)?;
-                    this.bind_argument(this.scope, parameter, argument);
-                    arguments.push(argument);
-                }
-                work(this, arguments)
-            })
-        });
-        self.depth -= 1;
-        result
-    }
-
-    fn fit_argument(
-        &mut self,
-        parameter: &TemplateParameter,
-        given: Option<Argument>,
-        span: Span,
-    ) -> Option<Argument> {
-        use TemplateParameterKind as Kind;
-        let complaint = match (parameter.kind, given) {
-            (Kind::Type { .. }, Some(Argument::Type(_))) => return given,
-            (
-                Kind::Type {
-                    default: Some(default),
-                },
-                None,
-            ) => {
-                return self.template_argument(TemplateArgument::Type(default));
-            }
-            (
-                Kind::Value {
-                    default: Some(default),
-                    ..
-                },
-                None,
-            ) => {
-                let default = self.template_argument(TemplateArgument::Value(default))?;
-                return self.fit_argument(parameter, Some(default), span);
-            }
-            (Kind::Value { ty, .. }, Some(Argument::Value(constant))) => {
-                let ty = self.value_type(ty);
-                let node = self.build(span).constant(constant);
-                let node = self.convert(node, ty);
-                return self
-                    .require_constant(node, "a template argument")
-                    .map(Argument::Value);
-            }
-            (Kind::Type { .. }, Some(_)) => "needs a type, not a value",
-            (Kind::Value { .. }, Some(_)) => "needs a value, not a type",
-            (_, None) => "has no argument",
-        };
-        let message = format!(
-            "the template parameter `{}` {complaint}",
-            self.text(parameter.name.symbol)
-        );
-        let report = Report::error(codes::TEMPLATE_ARGUMENTS, span, message);
-        self.report(report.label(parameter.name.span, "declared here"));
-        None
-    }
-
-    /// `None` if any is in error.
-    pub(super) fn template_arguments(
-        &mut self,
-        written: List<TemplateArgument>,
-    ) -> Option<Arguments> {
-        self.ast[written]
-            .iter()
-            .map(|&each| self.template_argument(each))
-            .collect()
-    }
-
-    pub(super) fn template_argument(&mut self, written: TemplateArgument) -> Option<Argument> {
-        let ty = match written {
-            TemplateArgument::Type(ty) => self.resolve_type(ty).ty,
-            TemplateArgument::Value(value) => match self.type_in_disguise(value) {
-                Some(ty) => ty,
-                None => {
-                    let node = self.expression(value);
-                    return self
-                        .require_constant(node, "a template argument")
-                        .map(Argument::Value);
-                }
-            },
-        };
-        (ty != Type::ERROR).then_some(Argument::Type(ty))
-    }
-
-    pub(super) fn type_argument(&mut self, written: TemplateArgument) -> Qualified {
-        if let TemplateArgument::Type(ty) = written {
-            return self.resolve_type(ty);
-        }
-        Qualified::from(match self.template_argument(written) {
-            Some(Argument::Type(ty)) => ty,
-            Some(Argument::Value(_)) => self.invalid_type(
-                self.argument_span(written),
-                "expected a type, found a value",
-            ),
-            None => Type::ERROR,
-        })
-    }
-
-    pub(super) fn argument_span(&self, written: TemplateArgument) -> Span {
-        match written {
-            TemplateArgument::Type(ty) => self.ast[ty].span,
-            TemplateArgument::Value(value) => self.ast[value].span,
-        }
-    }
-
-    pub(super) fn instance_name(
-        &mut self,
-        template: Handle<Template>,
-        arguments: &[Argument],
-    ) -> Symbol {
-        let (constants, types) = (&self.program.constants, &self.program.types);
-        let arguments = arguments.iter().map(|&argument| match argument {
-            Argument::Type(ty) => self.show(ty),
-            Argument::Value(constant) => match self
-                .numeric(constants.ty(constant))
-                .map(|_| constants.number(types, constant, 0))
-            {
-                Some(number) if constants.ty(constant) == Type::BOOL => {
-                    number.is_true().to_string()
-                }
-                Some(Number::Integer(value)) => value.to_string(),
-                Some(Number::Float(value)) => value.to_string(),
-                None => "{...}".into(),
-            },
-        });
-        let arguments = arguments.collect::<Vec<_>>().join(", ");
-        let arguments = if arguments.len() > LONGEST_NAME {
-            "..."
-        } else {
-            &arguments
-        };
-        let Template { name, primary, .. } = self.templates[template];
-        let name = self
-            .symbols
-            .intern(&format!("{}<{arguments}>", self.text(name)));
-        self.qualify(primary.scope, name)
     }
 }
 
