@@ -151,6 +151,7 @@ pub(super) const WAVES: &[Row] = rows! {
     "QuadReadAcrossY"<VALUES, Any>(x: T) -> T = read(WaveOp::QuadReadAcrossY);
     "QuadReadLaneAt"<VALUES, Any>(x: T, lane: UINT) -> T = read(WaveOp::QuadReadLaneAt);
     "WaveActiveAllEqual"<VALUES, Any>(x: T) -> BOOL_N = Meaning::Lanes(Lanes::AllEqual);
+    "WaveActiveAllEqualBool"(x: BOOL) -> BOOL = wave(WaveOp::AllEqual);
     "WaveActiveAllTrue"(x: BOOL) -> BOOL = wave(WaveOp::AllTrue);
     "WaveActiveAnyTrue"(x: BOOL) -> BOOL = wave(WaveOp::AnyTrue);
     "WaveActiveBallot"(x: BOOL) -> UINT4 = wave(WaveOp::Ballot);
