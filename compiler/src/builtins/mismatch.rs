@@ -49,7 +49,7 @@ impl Family {
         for row in self.overloads().map(|builtin| builtin.row()) {
             let signature = row.signature(self.receiver);
             report = report.note(match row.variable() {
-                Some(variable) => format!("candidate: `{signature}`, for `T` {variable}"),
+                Some(variable) => format!("candidate: `{signature}`, where `T` is {variable}"),
                 None => format!("candidate: `{signature}`"),
             });
         }

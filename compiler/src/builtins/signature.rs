@@ -34,12 +34,12 @@ impl Row {
             });
         let shapes = match self.shapes {
             _ if scalars.is_empty() => return None,
-            _ if !forms.any(|form| matches!(form, Form::Variable | Form::Factor)) => "scalar",
-            Shapes::Scalar => "scalar",
-            Shapes::Vector => "scalar or vector",
-            Shapes::Pairs => "2- or 4-vector",
-            Shapes::Matrix => "matrix",
-            Shapes::Square => "square matrix",
+            _ if !forms.any(|form| matches!(form, Form::Variable | Form::Factor)) => "a scalar",
+            Shapes::Scalar => "a scalar",
+            Shapes::Vector => "a scalar or vector",
+            Shapes::Pairs => "a 2- or 4-vector",
+            Shapes::Matrix => "a matrix",
+            Shapes::Square => "a square matrix",
             Shapes::Any => "any shape",
         };
         Some(format!("{shapes} of {scalars}"))
