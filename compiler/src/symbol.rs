@@ -66,7 +66,7 @@ predefined! {
     VOLATILE "volatile" WHILE "while"
 
     // Words that are keywords only in some places, or only in some versions of the language.
-    ASM "asm" AUTO "auto" CENTER "center" CENTROID "centroid" COMPILE "compile"
+    AUTO "auto" CENTER "center" CENTROID "centroid"
     CONSTEXPR "constexpr" DECLTYPE "decltype" EXPORT "export" GLOBALLYCOHERENT "globallycoherent"
     INDICES "indices" INTERFACE "interface" LAYOUT "layout" LINE "line" LINEADJ "lineadj"
     LINEAR "linear" NOPERSPECTIVE "noperspective" OPERATOR "operator" PACKOFFSET "packoffset"

@@ -4,9 +4,9 @@ use super::attribute::Attributes;
 use super::{Items, Parsed, Parser, Reported, codes};
 use crate::arena::List;
 use crate::diagnostic::Report;
-use crate::lex::{TokenKind, literal};
+use crate::lex::TokenKind;
 use crate::symbol::Symbol;
-use crate::syntax::{Binding, BindingKind, Literal, RegisterSlot};
+use crate::syntax::{Binding, BindingKind, Expression, ExpressionKind, Literal, RegisterSlot};
 
 const REGISTER_BYTES: u32 = 16;
 const COMPONENT_BYTES: u32 = 4;
@@ -63,9 +63,10 @@ impl Parser<'_> {
             let text = &self.symbols[word];
             let digits = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
             let letters = text[..text.len() - digits.len()].to_ascii_lowercase();
-            let number = digits.parse::<u32>().ok();
-            let number =
-                number.or((digits.is_empty() && self.is_at(TokenKind::OpenBracket)).then_some(0));
+            let number = match (letters.len(), digits) {
+                (1, "") => Some(0),
+                _ => digits.parse::<u32>().ok(),
+            };
             match (letters.as_bytes(), number) {
                 (b"space", Some(_)) if space.is_none() => space = number,
                 (&[class], Some(number)) if slot.is_none() && space.is_none() => {
@@ -97,23 +98,27 @@ impl Parser<'_> {
         }
     }
 
-    /// `base`, plus the number in any `[...]`.
+    /// The number that `base` and any `[...]` after it mean. glslang adds the two; DXC does not.
     fn register_subscript(&mut self, base: u32) -> Parsed<u32> {
         if !self.is_at(TokenKind::OpenBracket) {
             return Ok(base);
         }
-        self.enclosed(|parser, _| {
-            let token = parser.advance();
-            let offset = (token.kind == TokenKind::Number)
-                .then(|| literal::number(&parser.symbols[token.symbol]));
-            let sum = match offset {
-                Some(Ok(Literal::Integer { value, .. })) => u32::try_from(value)
-                    .ok()
-                    .and_then(|value| base.checked_add(value)),
-                _ => None,
-            };
-            sum.ok_or_else(|| parser.malformed_register("a register's number"))
-        })
+        let subscript = self.enclosed(|parser, _| parser.expression())?;
+        let Expression { kind, span } = self.ast[subscript];
+        if !self.is_lenient() {
+            let message = "a register's subscript is ignored, as in DXC";
+            self.reports
+                .push(Report::warning(codes::IGNORED_SYNTAX, span, message));
+            return Ok(base);
+        }
+        let sum = match kind {
+            ExpressionKind::Literal(Literal::Integer { value, .. }) => {
+                value.checked_add(base.into())
+            }
+            _ => None,
+        };
+        let sum = sum.and_then(|sum| u32::try_from(sum).ok());
+        sum.ok_or_else(|| self.malformed_register("a small integer literal"))
     }
 
     fn pack_offset(&mut self) -> Parsed<BindingKind> {

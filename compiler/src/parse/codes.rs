@@ -1,4 +1,4 @@
-//! The parser's errors.
+//! The parser's errors and warnings.
 
 crate::diagnostic::codes! {
     UNEXPECTED_TOKEN = 201, "The text does not follow HLSL's grammar.";
@@ -8,4 +8,6 @@ crate::diagnostic::codes! {
     NESTED_TOO_DEEPLY = 205, "Expressions, statements or declarations nest too deeply.";
     NOT_HLSL = 206, "A construct of C or C++ does not exist in HLSL, or not in this place.";
     NEEDS_NEWER_VERSION = 207, "A construct needs a newer version of HLSL.";
+    IGNORED_SYNTAX = 251, "Syntax from the effects framework is ignored where that may surprise.",
+        warning "effects-syntax";
 }

@@ -10,7 +10,7 @@ use crate::arena::{Handle, List};
 use crate::diagnostic::Report;
 use crate::lex::{TokenFlags, TokenKind};
 use crate::symbol::Symbol;
-use crate::syntax::{DeclarationKind, Declarator, Function, Name, Parameter, Path, Type, TypeKind};
+use crate::syntax::{DeclarationKind, Declarator, Function, Parameter, Path, Type, TypeKind};
 
 impl Parser<'_> {
     pub(super) fn variables_or_function(
@@ -151,7 +151,7 @@ impl Parser<'_> {
         let mut attributes = Attributes::new();
         self.attributes(&mut attributes)?;
         let ty = self.type_specifier(&mut attributes)?;
-        let name: Name = self.optional_name();
+        let name = self.optional_name();
         let declarator = self.variable(Place::Function, ty, plain_path(name), &mut attributes)?;
         Ok(Parameter {
             attributes: self.list(&attributes),

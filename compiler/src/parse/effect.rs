@@ -1,8 +1,9 @@
 //! The syntax of the effects framework and of ray-tracing subobjects, which is passed over.
 
 use super::cursor::{closing, is_name};
-use super::{Parsed, Parser};
+use super::{Parsed, Parser, codes};
 use crate::arena::Handle;
+use crate::diagnostic::Report;
 use crate::lex::TokenKind;
 use crate::symbol::Symbol;
 use crate::syntax::{BuiltinType, Type, TypeKind};
@@ -94,16 +95,23 @@ impl Parser<'_> {
             self.require(TokenKind::OpenBrace)?;
             return self.skip_brackets();
         }
-        let is_object = |name| {
-            matches!(
-                BuiltinType::from_name(&self.symbols[name]),
-                Some(BuiltinType::Object(_))
-            )
-        };
-        let is_state_block = self.is_at(TokenKind::OpenBrace)
-            && (self.peek(2).kind == TokenKind::Equal
-                || matches!(self.ast[ty].kind, TypeKind::Path(path) if is_object(path.name)));
-        if is_state_block {
+        if !self.is_at(TokenKind::OpenBrace) {
+            return Ok(());
+        }
+        if let TypeKind::Path(path) = self.ast[ty].kind
+            && let Some(BuiltinType::Object(_)) = BuiltinType::from_name(&self.symbols[path.name])
+        {
+            return self.skip_brackets();
+        }
+        let holds_states = matches!(
+            self.peek(1).kind,
+            TokenKind::OpenBrace | TokenKind::CloseBrace
+        ) || self.peek(2).kind == TokenKind::Equal;
+        if holds_states {
+            let message = "these braces are a state block, which is ignored";
+            let warning = Report::warning(codes::IGNORED_SYNTAX, self.current.span, message);
+            self.reports
+                .push(warning.help("an initialiser needs `=` before it"));
             self.skip_brackets()?;
         }
         Ok(())

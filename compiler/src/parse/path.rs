@@ -6,7 +6,7 @@ use super::{Items, Parsed, Parser};
 use crate::arena::List;
 use crate::lex::TokenKind;
 use crate::symbol::Symbol;
-use crate::syntax::{Name, Path, Segment, TemplateArgument};
+use crate::syntax::{BuiltinType, Name, Path, Segment, TemplateArgument};
 
 /// Where a path stands, which decides what a `<` after it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,7 +129,7 @@ impl Parser<'_> {
     fn is_builtin(&self, meaning: Meaning, name: Symbol) -> bool {
         self.is_at(TokenKind::ColonColon)
             && meaning.members.is_none()
-            && crate::syntax::BuiltinType::from_name(&self.symbols[name]).is_some()
+            && BuiltinType::from_name(&self.symbols[name]).is_some()
     }
 
     /// An annotation is empty or holds a `;`, and its variable is not a template.

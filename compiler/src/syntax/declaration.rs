@@ -106,7 +106,7 @@ pub(crate) enum BindingKind {
     PackOffset(u32),
 }
 
-/// `t3`. The forms `t[3]` and `t1[2]` mean the same.
+/// `t3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct RegisterSlot {
     /// The letter, in lower case.

@@ -3,10 +3,14 @@
 mod bindings;
 #[cfg(feature = "cli")]
 mod command;
+mod diagnostics;
+mod files;
 mod layout;
 mod library;
 mod listing;
+mod parser;
 mod passes;
+mod preprocessor;
 pub mod shaders;
 mod stages;
 mod targets;
