@@ -27,7 +27,8 @@ pub(crate) const MACRO_PARAMETERS: usize = 1024;
 /// Macro calls nested inside the arguments of other macro calls.
 pub(crate) const MACRO_ARGUMENT_DEPTH: usize = 256;
 
-/// Tokens that macro expansion may produce in one compilation.
+/// Tokens that macro expansion may produce in one compilation. A token that `#` or `##` makes
+/// counts once for each of its bytes.
 pub(crate) const EXPANDED_TOKENS: usize = 1 << 23;
 
 /// Constructs nested in the syntax tree: brackets, blocks, unary operators, right operands,

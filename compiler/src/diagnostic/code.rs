@@ -68,3 +68,37 @@ pub(crate) fn is_warning_flag(name: &str) -> bool {
     let mut codes = STAGES.iter().copied().flatten();
     codes.any(|code| code.0.flag == Some(name))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::STAGES;
+
+    const HEADING: &str = "| Code | Flag | Meaning |\n|---|---|---|\n";
+
+    #[test]
+    fn the_manual_lists_each_code_once() {
+        let mut codes = STAGES.concat();
+        codes.sort_by_key(|code| code.0.number);
+        let mut expected = String::new();
+        for code in &codes {
+            let flag = code
+                .0
+                .flag
+                .map(|flag| format!("`{flag}`"))
+                .unwrap_or_default();
+            expected += &format!("| {code} | {flag} | {} |\n", code.0.summary);
+        }
+        assert!(
+            codes.is_sorted_by(|a, b| a.0.number < b.0.number),
+            "{expected}"
+        );
+
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/diagnostics.md");
+        let page = std::fs::read_to_string(path).unwrap();
+        let (written, listed) = page.split_once(HEADING).unwrap();
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            return std::fs::write(path, [written, HEADING, &expected].concat()).unwrap();
+        }
+        assert!(listed == expected, "run this test with UPDATE_DOCS=1");
+    }
+}

@@ -1,15 +1,20 @@
 //! Statements.
 
+use smallvec::SmallVec;
+
 use super::attribute::Attributes;
 use super::declaration::Place;
 use super::path::plain_path;
 use super::{Items, Parsed, Parser};
 use crate::arena::{Handle, List};
 use crate::lex::TokenKind;
+use crate::limits;
 use crate::symbol::Symbol;
 use crate::syntax::{
     Arm, Attribute, Case, Condition, Declaration, DeclarationKind, Statement, StatementKind,
 };
+
+type Statements = SmallVec<[Handle<Statement>; 16]>;
 
 impl Parser<'_> {
     pub(super) fn statement(&mut self) -> Handle<Statement> {
@@ -39,12 +44,11 @@ impl Parser<'_> {
             Symbol::WHILE => self.while_loop(),
             Symbol::DO => self.do_loop(),
             Symbol::SWITCH => self.switch(),
-            Symbol::CASE | Symbol::DEFAULT => {
-                Err(self.not_hlsl("a label must stand directly in the braces of a `switch`"))
-            }
+            Symbol::CASE | Symbol::DEFAULT => Err(self
+                .not_hlsl("a label must be in a `switch`, and not inside its loops or branches")),
             _ if self.is_at(TokenKind::OpenBrace) => {
                 self.scopes.enter_new();
-                self.enclosed(|parser, _| Ok(StatementKind::Block(parser.statements(|_| false))))
+                self.enclosed(|parser, _| Ok(StatementKind::Block(parser.statements())))
             }
             _ => self.simple_statement(),
         }
@@ -68,12 +72,10 @@ impl Parser<'_> {
         Ok(kind)
     }
 
-    /// Statements up to a `}`, the end of the file, or a word that `is_last`.
-    fn statements(&mut self, is_last: impl Fn(Symbol) -> bool) -> List<Handle<Statement>> {
-        let mut statements = smallvec::SmallVec::<[_; 16]>::new();
-        while !matches!(self.current.kind, TokenKind::CloseBrace | TokenKind::End)
-            && !is_last(self.current.symbol)
-        {
+    /// Statements up to a `}` or the end of the file.
+    fn statements(&mut self) -> List<Handle<Statement>> {
+        let mut statements = Statements::new();
+        while !matches!(self.current.kind, TokenKind::CloseBrace | TokenKind::End) {
             statements.push(self.statement());
         }
         self.list(&statements)
@@ -168,13 +170,13 @@ impl Parser<'_> {
     }
 
     fn switch(&mut self) -> Parsed<StatementKind> {
-        let is_label = |word| matches!(word, Symbol::CASE | Symbol::DEFAULT);
         self.advance();
         let selector = self.parenthesised_condition()?;
         self.require(TokenKind::OpenBrace)?;
         self.scopes.enter_new();
         self.enclosed(|parser, _| {
-            let preamble = parser.statements(is_label);
+            let mut open_blocks = 0;
+            let preamble = parser.case_body(&mut open_blocks);
             let mut cases = Items::new();
             while is_label(parser.current.symbol) {
                 let keyword = parser.advance();
@@ -186,7 +188,7 @@ impl Parser<'_> {
                 cases.push(Case {
                     value,
                     span,
-                    body: parser.statements(is_label),
+                    body: parser.case_body(&mut open_blocks),
                 });
             }
             let cases = parser.list(&cases);
@@ -196,6 +198,39 @@ impl Parser<'_> {
                 cases,
             })
         })
+    }
+
+    /// Statements up to a label or the end of the `switch`. The braces of a block that holds a
+    /// label are dropped, and `open_blocks` counts those that have not closed yet.
+    fn case_body(&mut self, open_blocks: &mut usize) -> List<Handle<Statement>> {
+        let mut statements = Statements::new();
+        while !is_label(self.current.symbol) {
+            match self.current.kind {
+                TokenKind::CloseBrace if *open_blocks > 0 => *open_blocks -= 1,
+                TokenKind::CloseBrace | TokenKind::End => break,
+                TokenKind::OpenBrace
+                    if *open_blocks < limits::NESTING_DEPTH && self.opens_block_with_label() =>
+                {
+                    *open_blocks += 1
+                }
+                _ => {
+                    statements.push(self.statement());
+                    continue;
+                }
+            }
+            self.advance();
+        }
+        self.list(&statements)
+    }
+
+    fn opens_block_with_label(&self) -> bool {
+        let mut depth = 0;
+        let stop = self.tokens[self.position..].iter().find(|token| {
+            depth += i32::from(token.kind == TokenKind::OpenBrace);
+            depth -= i32::from(token.kind == TokenKind::CloseBrace);
+            depth == 0 || (depth == 1 && is_label(token.symbol))
+        });
+        stop.is_some_and(|token| is_label(token.symbol))
     }
 
     fn parenthesised_condition(&mut self) -> Parsed<Condition> {
@@ -224,4 +259,8 @@ impl Parser<'_> {
         };
         Ok(Condition::Declaration(self.node(declaration)))
     }
+}
+
+fn is_label(word: Symbol) -> bool {
+    matches!(word, Symbol::CASE | Symbol::DEFAULT)
 }

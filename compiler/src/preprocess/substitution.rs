@@ -77,7 +77,7 @@ impl Preprocessor<'_> {
         text: &str,
         original: Token,
     ) -> Fatal<()> {
-        self.spend(text.len() / size_of::<Token>(), original.span)?;
+        self.spend(text.len(), original.span)?;
         self.pending.push(Token {
             kind,
             flags: original.flags & TokenFlags::SPACING,

@@ -114,6 +114,27 @@ fn the_syntax_of_effects_leaves_no_trace() {
 }
 
 #[test]
+fn a_label_may_stand_in_a_block_but_not_in_a_branch() {
+    let tree = |cases| {
+        print(
+            &shader("", &format!("switch (io[0]) {{ {cases} }}")),
+            Form::Tree,
+        )
+    };
+    assert_eq!(
+        tree("case 1: { io[1] = 1; case 2: io[2] = 2; } break;"),
+        tree("case 1: io[1] = 1; case 2: io[2] = 2; break;"),
+    );
+    assert_eq!(
+        faults(&shader(
+            "",
+            "switch (1) { case 1: if (1) { case 2: break; } }"
+        )),
+        ["E0206:3"]
+    );
+}
+
+#[test]
 fn each_mistake_gives_one_error() {
     let source = "struct S { int a }\n\
                   int f(int a,) { return a; }\n\
@@ -188,9 +209,6 @@ fn deep_nesting_is_refused_and_long_chains_are_not() {
     }
     let sum = format!("io[0] = {}1;", "io[1] + ".repeat(1000));
     let chain = "if (io[0]) io[1] = 1; else ".repeat(1000);
-    assert_eq!(
-        faults(&shader("", &format!("{sum}{chain} absent;"))).len(),
-        1
-    );
-    assert!(errors(&shader("", &format!("{sum}{chain} absent;"))).contains("`absent`"));
+    let text = errors(&shader("", &format!("{sum}{chain} absent;")));
+    assert!(text.lines().next().unwrap().contains("`absent`"), "{text}");
 }

@@ -202,23 +202,11 @@ fn a_pragma_silences_a_warning_until_it_is_popped() {
 
 #[test]
 fn runaway_macros_are_stopped() {
-    let doubling = |body: &str| {
-        let levels = (0..40).map(|n| {
-            format!(
-                "#define M{} {}\n",
-                n + 1,
-                body.replace('@', &format!("M{n}"))
-            )
-        });
-        levels.collect::<String>() + "M40"
-    };
+    let nested = |depth| format!("{}a{}", "F(".repeat(depth), ")".repeat(depth));
     for source in [
-        doubling(&"@ ".repeat(100)),
-        format!(
-            "#define T(x) x ## x\n#define D(x) T(x)\n{}",
-            doubling("D(@)")
-        ),
-        format!("#define F(x) x\n{}1{}", "F(".repeat(300), ")".repeat(300)),
+        format!("#define F(x) {}\n{}", "x ".repeat(4000), nested(3)),
+        format!("#define T(x) x ## x\n#define F(x) T(x)\n{}", nested(40)),
+        format!("#define F(x) x\n{}", nested(300)),
         format!("#if {}1\n#endif", "(".repeat(10_000)),
     ] {
         let text = errors(&source);
