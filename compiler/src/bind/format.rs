@@ -53,14 +53,17 @@ impl Format {
         self.channels.iter().sum::<u32>() / 8
     }
 
-    /// Whether a shader sees its channels as `scalar`s.
-    pub fn holds(self, scalar: Scalar) -> bool {
-        let kind = match self.encoding {
+    /// What a shader sees its channels as.
+    pub fn kind(self) -> ScalarKind {
+        match self.encoding {
             Encoding::Float | Encoding::Unorm | Encoding::Snorm => ScalarKind::Float,
             Encoding::Int => ScalarKind::Int,
             Encoding::Uint => ScalarKind::Uint,
-        };
-        kind == scalar.kind && self.channels[0].max(32) == scalar.bits()
+        }
+    }
+
+    pub fn holds(self, scalar: Scalar) -> bool {
+        self.kind() == scalar.kind && self.channels[0].max(32) == scalar.bits()
     }
 
     /// Whether Vulkan's storage images need `shaderStorageImageExtendedFormats` for it.

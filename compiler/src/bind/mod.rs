@@ -15,7 +15,9 @@ use crate::global::{Global, Origin, Resource, ResourceFlags, Space};
 use crate::ir::Module;
 use crate::options::{Conventions, Dialect, Options, RegisterClass, ShiftScope};
 use crate::reflection::{Count, Register};
-use crate::types::{Access, BufferKind, Dimension, Image, Object, Type, TypeKind, Types};
+use crate::types::{
+    Access, BufferKind, Dimension, Image, Object, SamplerKind, Type, TypeKind, Types,
+};
 
 /// A resource and where the host binds it.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +77,19 @@ pub(crate) fn bind(module: &Module, usage: &Usage, options: &Options) -> Vec<Des
     requests.iter().map(|request| request.descriptor).collect()
 }
 
+/// naga reads an array of buffers as one buffer that holds an array, and from an array of textures
+/// it can only sample, without a comparison.
+pub(crate) fn naga_has_arrays_of(object: Object, uses: Uses) -> bool {
+    match object {
+        Object::Image(image) => {
+            image.access == Access::Read
+                && image.dimension != Dimension::Buffer
+                && !uses.intersects(Uses::TEXEL_READ | Uses::COMPARED)
+        }
+        _ => object == Object::Sampler(SamplerKind::Plain),
+    }
+}
+
 /// A descriptor while it is being numbered.
 struct Request<'a> {
     descriptor: Descriptor,
@@ -82,6 +97,8 @@ struct Request<'a> {
     uses: Uses,
     class: RegisterClass,
     placed: bool,
+    /// This entry point needs the array flattened, though another may not.
+    flattened_by_use: bool,
 }
 
 struct Binder<'a> {
@@ -112,9 +129,11 @@ impl<'a> Request<'a> {
             }
             _ => matches!(object, Object::Buffer { .. }),
         };
-        // naga reads an array of buffers as one buffer that holds an array.
-        let flatten =
-            options.conventions.flatten_resource_arrays || (is_buffer && switches.naga_subset);
+        let flattens = |uses| {
+            let is_refused = switches.naga_subset && !naga_has_arrays_of(object, uses);
+            matches!(count, Count::Array(_))
+                && (options.conventions.flatten_resource_arrays || is_refused)
+        };
         let class = register_class(object);
         Some(Self {
             descriptor: Descriptor {
@@ -123,7 +142,7 @@ impl<'a> Request<'a> {
                 object,
                 is_buffer,
                 count,
-                flattened: flatten && matches!(count, Count::Array(_)),
+                flattened: flattens(Uses::empty()),
                 set: 0,
                 binding: 0,
                 requested: None,
@@ -139,6 +158,7 @@ impl<'a> Request<'a> {
             uses,
             class,
             placed: false,
+            flattened_by_use: flattens(uses) && !flattens(Uses::empty()),
         })
     }
 
@@ -206,6 +226,15 @@ impl Binder<'_> {
             }
         }
         for request in requests {
+            if request.flattened_by_use {
+                let binding = request.descriptor.binding;
+                request.descriptor.flattened = true;
+                request.descriptor.requested.get_or_insert(binding);
+                request.descriptor.binding = self.take_free(request, binding);
+                if request.descriptor.sampler_binding.is_some() {
+                    request.descriptor.sampler_binding = Some(self.take_free(request, 0));
+                }
+            }
             self.place_counter(request);
         }
     }

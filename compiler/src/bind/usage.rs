@@ -32,6 +32,7 @@ bitflags! {
 pub(crate) struct Usage {
     globals: Vec<Uses>,
     reached: Vec<bool>,
+    pub has_wave_operations: bool,
 }
 
 impl Usage {
@@ -39,6 +40,7 @@ impl Usage {
         let mut usage = Self {
             globals: vec![Uses::empty(); module.globals.len()],
             reached: vec![false; module.functions.len()],
+            has_wave_operations: false,
         };
         usage.reached[module.entry.index()] = true;
         let mut regions = Vec::new();
@@ -76,6 +78,10 @@ impl Usage {
         let uses = match instruction.code {
             Code::Call(callee) => {
                 self.reached[callee.index()] |= self.reached[owner.index()];
+                return;
+            }
+            Code::Op(Op::Wave(_)) => {
+                self.has_wave_operations = true;
                 return;
             }
             Code::Atomic(kind, _)

@@ -14,6 +14,7 @@ use crate::constant::Number;
 use crate::ir::{Code, Value};
 use crate::layout::Vector;
 use crate::op::{Atomic, ImageOp, Op};
+use crate::options::Stage;
 use crate::types::{Access, Scalar, Type};
 
 /// The operands of an image instruction: its own, and then a mask and the optional ones.
@@ -212,6 +213,9 @@ impl Emitter<'_> {
 
     fn texel_coordinate(&mut self, texture: Texture, value: Value) -> Id {
         if texture.is_subpass() {
+            if self.entry_point.stage != Stage::Pixel {
+                self.wrong_stage("a subpass input", "pixel shaders");
+            }
             return self.splat(Vector::new(Scalar::INT, 2), 0).id;
         }
         let coordinate = self.typed(value);

@@ -69,16 +69,21 @@ impl Emitter<'_> {
     /// Reads a built-in input that the source did not declare.
     pub(super) fn built_in(&mut self, built_in: BuiltIn, scalar: Scalar) -> Typed {
         let vector = Vector::new(scalar, 1);
-        if !self.built_ins.iter().any(|known| known.0 == built_in) {
+        let id = self.built_in_variable(built_in).unwrap_or_else(|| {
             let (ty, id) = (self.vector_type(vector), self.writer.id());
             self.global_variable(id, StorageClass::Input, ty, None);
             self.decorate_built_in(id, built_in, StorageClass::Input);
             if self.entry_point.stage == Stage::Pixel && scalar.is_integer() {
                 self.writer.decorate(id, Decoration::Flat, &[]);
             }
-        }
+            id
+        });
+        self.compute(Spv::Load, vector, &[id])
+    }
+
+    pub(super) fn built_in_variable(&self, built_in: BuiltIn) -> Option<Id> {
         let known = self.built_ins.iter().find(|known| known.0 == built_in);
-        self.compute(Spv::Load, vector, &[known.expect("it was declared").1])
+        known.map(|known| known.1)
     }
 
     /// Whether [`Self::annotate`] writes anything.

@@ -8,12 +8,12 @@ use super::types::UINT;
 use super::variable::Declared;
 use super::writer::Id;
 use super::{Emitter, codes};
-use crate::bind::{Descriptor, Uses};
+use crate::bind::{Descriptor, Uses, naga_has_arrays_of};
 use crate::global::{self, Origin, ResourceFlags, Space};
 use crate::limits;
 use crate::options::{Dialect, Stage};
 use crate::reflection::Count;
-use crate::types::{Access, Object, SamplerKind};
+use crate::types::{Access, Object};
 
 /// A resource as the module declares it.
 #[derive(Clone, Copy)]
@@ -129,19 +129,17 @@ impl<'a> Emitter<'a> {
     }
 
     fn check_array(&mut self, descriptor: Descriptor) -> bool {
-        match descriptor.object {
-            _ if descriptor.count == Count::One => {}
+        match descriptor.count {
+            Count::One => {}
             _ if self.has_flag(descriptor, ResourceFlags::PUSH_CONSTANT) => {
                 self.error(codes::NOT_IN_VULKAN, "push constants cannot be an array");
             }
-            Object::Sampler(SamplerKind::Comparison) if self.naga && !descriptor.flattened => {
-                self.not_in_wgpu(
-                    "an array of comparison samplers",
-                    "declare each one by itself",
-                );
-            }
-            _ if self.naga && descriptor.count == Count::Unbounded && descriptor.is_buffer => {
-                self.not_in_wgpu("an unbounded array of buffers", "give the array a length");
+            Count::Unbounded
+                if self.naga && !naga_has_arrays_of(descriptor.object, self.uses(descriptor)) =>
+            {
+                let feature =
+                    "an unbounded array, except of samplers or of textures that are only sampled";
+                self.not_in_wgpu(feature, "give the array a length");
             }
             _ => self.has_flattened_arrays |= descriptor.flattened,
         }
@@ -179,8 +177,9 @@ impl<'a> Emitter<'a> {
             binding: descriptor.binding,
             decorations: &self.memory_decorations(descriptor, form),
         };
-        resource.variable = self.declare_descriptor(descriptor, variable);
+        // A decoration that names the counter needs it to be declared first.
         self.declare_companions(&mut resource);
+        resource.variable = self.declare_descriptor(descriptor, variable);
         for element in 0..descriptor.variables() {
             self.describe(resource, element);
         }

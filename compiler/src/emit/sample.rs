@@ -267,7 +267,7 @@ impl Emitter<'_> {
     fn check_sampling_for_naga(&mut self, sampling: &Sampling) {
         let texture = sampling.texture;
         let (feature, help) = match (sampling.level, sampling.reference) {
-            (Some(_), _) if texture.scalar.kind != ScalarKind::Float => {
+            (Some(_), _) | (_, Some(_)) if texture.scalar.kind != ScalarKind::Float => {
                 ("a sample of an integer texture", "use `Load` or `Gather`")
             }
             (None, None) if texture.is_depth => (

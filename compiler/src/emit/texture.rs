@@ -8,8 +8,8 @@ use crate::bind::{Descriptor, Format, Uses};
 use crate::builtins::texel_scalar;
 use crate::diagnostic::Report;
 use crate::layout::Vector;
-use crate::options::{Dialect, Stage};
-use crate::types::{Access, Dimension, Image, Scalar, Width};
+use crate::options::Dialect;
+use crate::types::{Access, Dimension, Image, Scalar, ScalarKind, Width};
 
 /// An image as the module declares it.
 #[derive(Clone, Copy)]
@@ -69,6 +69,14 @@ impl Emitter<'_> {
                 && !matches!(image.dimension, Dimension::Buffer | Dimension::Subpass),
             ty: 0,
         };
+        // Vulkan wants the sign of the format. Texels are converted as they are read and written.
+        if let Some(format) = texture.format
+            && scalar.is_integer()
+            && format.kind() != ScalarKind::Float
+            && !self.uses(descriptor).contains(Uses::ATOMIC)
+        {
+            texture.scalar.kind = format.kind();
+        }
         self.check_format(descriptor, texture)?;
         if !descriptor.is_buffer {
             texture.ty = self.image_type(texture);
@@ -207,9 +215,7 @@ impl Emitter<'_> {
         for capability in capabilities.into_iter().flatten() {
             self.require(capability);
         }
-        if texture.is_subpass() && self.entry_point.stage != Stage::Pixel {
-            self.wrong_stage("a subpass input", "pixel shaders");
-        }
+
         if self.naga && image.multisampled && image.arrayed {
             self.not_in_wgpu("`Texture2DMSArray`", "bind each layer as a `Texture2DMS`");
         }

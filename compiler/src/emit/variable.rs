@@ -51,10 +51,12 @@ impl Emitter<'_> {
                 _ => continue,
             };
         }
+        self.declare_lane_index();
     }
 
     /// Writes, at the start of the entry point, what declarations could not say.
     pub(super) fn initialise_variables(&mut self) {
+        self.initialise_lane_index();
         for (handle, global) in self.globals.iter() {
             match (self.declared[handle.index()], &global.space) {
                 (

@@ -2,7 +2,7 @@
 //!
 //! naga reads only votes, ballots, arithmetic and shuffles, so for it the rest are built from those.
 
-use rspirv::spirv::{BuiltIn, Capability, GroupOperation, Op as Spv, Scope};
+use rspirv::spirv::{BuiltIn, Capability, GroupOperation, Op as Spv, Scope, StorageClass};
 
 use super::Emitter;
 use super::build::{Typed, by_kind};
@@ -72,6 +72,35 @@ impl Emitter<'_> {
         self.compute(Spv::IsHelperInvocationEXT, BOOL, &[])
     }
 
+    /// naga has no index of a lane in a workgroup of several dimensions. At the start of the entry
+    /// point every lane is active, so there the index is the number of lower ones.
+    pub(super) fn declare_lane_index(&mut self) {
+        if self.usage.has_wave_operations && self.lacks_wave_built_ins() {
+            self.require(Capability::GroupNonUniform);
+            let (ty, id) = (self.vector_type(UINT), self.writer.id());
+            self.global_variable(id, StorageClass::Private, ty, None);
+            self.built_ins
+                .push((BuiltIn::SubgroupLocalInvocationId, id));
+        }
+    }
+
+    pub(super) fn initialise_lane_index(&mut self) {
+        if let Some(id) = self.built_in_variable(BuiltIn::SubgroupLocalInvocationId)
+            && self.lacks_wave_built_ins()
+        {
+            let one = self.uint(1);
+            let lane = self.combine(Combine::Sum, Scan::Prefix, one);
+            self.body.code.push(Spv::Store, &[id, lane.id]);
+        }
+    }
+
+    fn lacks_wave_built_ins(&self) -> bool {
+        self.naga
+            && self
+                .workgroup_size()
+                .is_some_and(|[_, y, z]| y > 1 || z > 1)
+    }
+
     fn lane(&mut self) -> Typed {
         self.built_in(BuiltIn::SubgroupLocalInvocationId, Scalar::UINT)
     }
@@ -81,6 +110,13 @@ impl Emitter<'_> {
             self.wrong_stage(
                 "the index or the count of a group's waves",
                 "compute shaders",
+            );
+        }
+        if built_in == BuiltIn::SubgroupId && self.lacks_wave_built_ins() {
+            let help = "make y and z of `numthreads` 1";
+            self.not_in_wgpu(
+                "the index of a wave in a workgroup of several dimensions",
+                help,
             );
         }
         self.built_in(built_in, Scalar::UINT)

@@ -175,7 +175,11 @@ impl Layouts {
         }
         let mut size = self.place(ty, fields, &mut members, rules)?;
         if fields.iter().any(|field| field.offset.is_some()) {
-            self.check_explicit_offsets(ty, &members)?;
+            match self.check_explicit_offsets(ty, &members) {
+                // glslang allows it, and a buffer that is seen as words can hold it.
+                Err(Fault::Overlap(..)) if rules.packing == BufferLayout::Glslang => {}
+                verdict => verdict?,
+            }
         }
         if !fields.is_empty() {
             alignment = rules.aggregate_alignment(alignment);
@@ -240,7 +244,7 @@ impl Layouts {
     fn check_explicit_offsets(&self, ty: Type, members: &[Member]) -> Result<(), Fault> {
         let mut order: Vec<usize> = (0..members.len()).collect();
         order.sort_by_key(|&index| members[index].offset);
-        let mut previous = (0, 0);
+        let (mut previous, mut verdict) = ((0, 0), Ok(()));
         for index in order {
             let Member { offset, layout } = members[index];
             let (size, alignment) = self.occupied(layout);
@@ -248,11 +252,11 @@ impl Layouts {
                 return Err(Fault::Misaligned(ty, index));
             }
             if offset < previous.1 {
-                return Err(Fault::Overlap(ty, index, previous.0));
+                verdict = verdict.and(Err(Fault::Overlap(ty, index, previous.0)));
             }
             previous = (index, offset + size);
         }
-        Ok(())
+        verdict
     }
 
     /// The distance to the end of the last scalar, and the size of the largest scalar.

@@ -345,7 +345,7 @@ fn a_misaligned_offset_is_refused() {
 #[test]
 fn a_buffer_of_gigabytes_is_refused() {
     let message = errors(
-        "cbuffer C { float a[10000][10000]; }; float main() : SV_Target { return a[0][0]; }",
+        "cbuffer C { [[vk::offset(2000000000)]] float a; }; float main() : SV_Target { return a; }",
     );
     assert!(message.contains("too large"), "{message}");
 }

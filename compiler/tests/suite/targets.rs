@@ -47,7 +47,7 @@ fn wgpu_refuses_what_naga_would_misread_and_names_a_way_round() {
             "return EvaluateAttributeCentroid(v);",
             "`EvaluateAttributeAtSample`",
         ),
-        ("return buffers[0][0];", "an unbounded array of buffers"),
+        ("return buffers[0][0];", "an unbounded array"),
         ("return ordered[uint2(0, 0)];", "rasterizer-ordered views"),
     ] {
         let source = pixel_shader(body);
