@@ -21,6 +21,12 @@ impl Interface {
                 continue;
             };
             describe(&mut self.variables[index], resource);
+            // A second view of the same buffer, such as `bytes.64` for 64-bit atomics.
+            let prefix = format!("{}.", declared[index].name);
+            let is_view = |v: &Variable| v.name.starts_with(&prefix) && is_same_kind(v, resource);
+            for (view, _) in at(resource.binding).filter(|(_, variable)| is_view(variable)) {
+                describe(&mut self.variables[view], resource);
+            }
             let companion = |binding, is_wanted: fn(Descriptor) -> bool| {
                 at(binding).find(|&(other, v)| other != index && is_wanted(v.descriptor))
             };

@@ -1,0 +1,1 @@
+FLOAT test(UINT bits) { return f16tof32(bits); }

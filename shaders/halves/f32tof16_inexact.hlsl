@@ -1,0 +1,1 @@
+UINT test(FLOAT x) { return f32tof16(x); }

@@ -1,0 +1,1 @@
+float4 test(float4 x) { return cos(x); }
