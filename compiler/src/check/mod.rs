@@ -89,8 +89,9 @@ pub(crate) fn check(
     };
     checker.declarations(ast.root);
     checker.check_used_instances();
-    checker.finish_loose_globals();
     checker.find_entry();
+    checker.entry_uniforms();
+    checker.finish_loose_globals();
     checker.program
 }
 

@@ -15,10 +15,11 @@ use crate::diagnostic::Report;
 use crate::expand::build::Node;
 use crate::global::{Global, Origin, Register, Resource, ResourceFlags, Space};
 use crate::limits;
+use crate::options::Dialect;
 use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::{Binding, BindingKind, BufferKeyword, Declaration, DeclarationKind, Modifiers};
-use crate::tree::ExpressionKind;
+use crate::tree::{ExpressionKind, LocalKind};
 use crate::types::{Access, BufferKind, Field, Object, Type, TypeKind};
 
 #[derive(Debug, Default)]
@@ -80,6 +81,43 @@ impl Checker<'_> {
         self.program.types.complete(block.contents);
     }
 
+    /// Declares a global for each parameter of the entry point that the host provides.
+    pub(super) fn entry_uniforms(&mut self) {
+        let Some(entry) = self.program.user_entry else {
+            return;
+        };
+        let written = self.written_function(self.functions[entry].source.declaration);
+        let locals = self.program.functions[entry].parameters;
+        for (index, parameter) in self.ast[written.parameters].iter().enumerate() {
+            let handle = self.program.local_lists.get(locals, index);
+            let local = &self.program.locals[handle];
+            let (name, span, ty) = (local.name, local.span, local.ty);
+            let has_semantic = local
+                .varying
+                .as_ref()
+                .is_some_and(|it| it.semantic.is_some());
+            // DXC makes an input of a `uniform` parameter that has a semantic.
+            let is_input = has_semantic && self.options.conventions.numbering == Dialect::Dxc;
+            let is_uniform = local.kind == LocalKind::Uniform && !is_input;
+            if !is_uniform && !self.program.types.summary(ty).has_handles {
+                continue;
+            }
+            let decorations = self.decorations(parameter.attributes);
+            let declared = Declared {
+                name,
+                span,
+                ty: Some(ty),
+                modifiers: self.functions[entry].parameters[index].modifiers,
+                decorations: &decorations,
+                declarator: &parameter.declarator,
+            };
+            if let Some(variable) = self.host_variable(&declared, ty) {
+                let value = self.variable_value(variable, span);
+                self.program.uniform_arguments.push((handle, value));
+            }
+        }
+    }
+
     pub(super) fn finish_loose_globals(&mut self) {
         if let Some(block) = self.uniforms.loose {
             self.program.types.complete(block.contents);
@@ -101,24 +139,7 @@ impl Checker<'_> {
             return self.poisoned_variable(declared, Poison::Unsupported(feature));
         }
         let name = self.qualify(self.scope, declared.name);
-        let declared_as = Declared { name, ..*declared };
-        let mut registers = self.registers(declared.declarator.bindings);
-        let summary = self.program.types.summary(ty);
-        let flags = declared.decorations.resource.flags;
-        let variable = if summary.has_ray_queries
-            || matches!(self.program.types[ty], TypeKind::Stream { .. })
-        {
-            self.invalid_type(
-                declared.span,
-                format!("the host cannot provide a `{}`", self.show(ty)),
-            );
-            None
-        } else if flags.contains(ResourceFlags::PUSH_CONSTANT) {
-            self.push_constants(&declared_as, ty)
-        } else {
-            let mut resource = declared.decorations.resource.clone();
-            self.uniform_part(&declared_as, ty, &mut resource, &mut registers)
-        };
+        let variable = self.host_variable(&Declared { name, ..*declared }, ty);
         let entity = variable.map_or(Entity::Poison(Poison::Reported), Entity::Variable);
         self.declare(declared.name, declared.span, Sort::Value, entity);
     }
@@ -139,6 +160,24 @@ impl Checker<'_> {
                 Some(self.program.expression_lists.get(parts, index as usize))
             }
             _ => None,
+        }
+    }
+
+    fn host_variable(&mut self, declared: &Declared, ty: Type) -> Option<Variable> {
+        let mut registers = self.registers(declared.declarator.bindings);
+        let summary = self.program.types.summary(ty);
+        let flags = declared.decorations.resource.flags;
+        if summary.has_ray_queries || matches!(self.program.types[ty], TypeKind::Stream { .. }) {
+            self.invalid_type(
+                declared.span,
+                format!("the host cannot provide a `{}`", self.show(ty)),
+            );
+            None
+        } else if flags.contains(ResourceFlags::PUSH_CONSTANT) {
+            self.push_constants(declared, ty)
+        } else {
+            let mut resource = declared.decorations.resource.clone();
+            self.uniform_part(declared, ty, &mut resource, &mut registers)
         }
     }
 

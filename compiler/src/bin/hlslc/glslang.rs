@@ -138,6 +138,8 @@ impl Command {
                 let trees = [Form::Tree, Form::LinkedTree];
                 let trees = trees.map(|form| (Product::Text(form), Destination::StandardOutput));
                 self.printed.splice(..0, trees);
+                // The file's name heads its trees, so they share a stream.
+                self.voice.destination = Destination::StandardOutput;
             }
             "-x" if matches!(self.encoding, Encoding::Array(_)) => {}
             "-x" => self.encoding = Encoding::Array(Array::Numbers),
