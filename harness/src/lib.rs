@@ -6,6 +6,7 @@ mod case;
 mod command;
 mod compare;
 mod compile;
+mod diff;
 mod execute;
 mod precision;
 mod prepare;

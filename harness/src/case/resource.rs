@@ -31,6 +31,15 @@ impl ResourceKind {
         }
     }
 
+    /// The contents that it starts with, as far as they are given.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Buffer(buffer) => &buffer.bytes,
+            Self::Texture(texture) => &texture.bytes,
+            Self::Sampler(_) => &[],
+        }
+    }
+
     /// Whether one can be copied to the other, or compared with it.
     pub fn is_alike(&self, other: &Self) -> bool {
         let shape = |t: &Texture| (t.format, t.dimension, t.size, t.layers, t.mips, t.samples);

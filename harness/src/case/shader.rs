@@ -108,4 +108,8 @@ pub(crate) enum Flag {
     IeeeStrict,
     /// `-Gec`.
     BackwardCompatible,
+    /// glslang's bindings, layout and leniency, with `--auto-map-bindings`.
+    GlslangConventions,
+    /// A vertex shader also stores its outputs in a buffer. It asks nothing of the compiler.
+    CaptureOutputs,
 }

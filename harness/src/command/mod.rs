@@ -3,6 +3,7 @@
 
 mod adapters;
 mod bless;
+mod diff;
 mod run;
 
 use std::process::ExitCode;
@@ -23,6 +24,8 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Lists the adapters
     Adapters,
+    /// Runs shaders two ways on seeded inputs, and compares what they write
+    Diff(Box<diff::Arguments>),
     /// Records what an adapter gives for `recorded` expectations
     Bless(bless::Arguments),
     /// The process that `run` starts to hold a device
@@ -38,6 +41,7 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Run(arguments) => run::run(*arguments),
         Command::Adapters => adapters::run(),
+        Command::Diff(arguments) => diff::run(*arguments),
         Command::Bless(arguments) => bless::run(arguments),
         Command::Worker => Ok(crate::worker::serve().map(|()| ExitCode::SUCCESS)?),
     }

@@ -34,7 +34,7 @@ pub(super) fn decode(file: &[u8]) -> Result<Vec<u8>, String> {
 
 /// The difference is the actual image dimmed, with each wrong texel in magenta. Alpha is left out,
 /// so that a texel whose alpha is zero still shows.
-pub(super) fn images(
+pub(crate) fn images(
     format: Format,
     size: [u32; 2],
     [expected, actual]: [&[u8]; 2],

@@ -3,7 +3,7 @@
 //! Nothing here knows an adapter, and the only files read are recorded expectations.
 
 mod accept;
-mod image;
+pub(crate) mod image;
 pub(crate) mod recorded;
 
 use std::borrow::Cow;

@@ -41,6 +41,14 @@ pub(super) fn preprocess(shader: &Shader, text: &str) -> Result<String, Stop> {
     Ok(printed.map_err(stop)?.text().to_owned())
 }
 
+/// The stage that the entry point's attributes and semantics show, whatever `shader` says.
+pub(crate) fn infer_stage(shader: &Shader, text: &str) -> anyhow::Result<Stage> {
+    let mut options = options(shader);
+    options.stage = None;
+    let compiled = COMPILER.compile(Source::text(&shader.path, text), &options)?;
+    Ok(serde_json::from_value(compiled.reflection().stage.into())?)
+}
+
 fn stop(error: hlslc::Error) -> Stop {
     match error.kind() {
         ErrorKind::Rejected => Stop::Refused(error.to_string()),
@@ -73,6 +81,10 @@ fn options(shader: &Shader) -> Options {
         HlslVersion::V202x => hlslc::HlslVersion::V202x,
     };
     let conventions = &mut options.conventions;
+    if settings.flags.contains(&Flag::GlslangConventions) {
+        *conventions = hlslc::Conventions::glslang();
+        conventions.automatic_bindings = true;
+    }
     conventions.layout = match settings.layout {
         Layout::Default => conventions.layout,
         Layout::DirectX => BufferLayout::DirectX,
@@ -95,6 +107,7 @@ fn options(shader: &Shader) -> Options {
             Flag::BackwardCompatible => conventions.direct3d9 = true,
             // It changes only Direct3D's registers, and hlslc always reserves explicit ones.
             Flag::LegacyResourceReservation => {}
+            Flag::GlslangConventions | Flag::CaptureOutputs => {}
         }
     }
     options

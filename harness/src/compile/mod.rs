@@ -2,15 +2,17 @@
 //!
 //! A setting that a compiler has no switch for skips the test; it is never dropped.
 
+pub(crate) mod capture;
 mod library;
 mod program;
 
 use serde::{Deserialize, Serialize};
 
-use crate::case::{Format, Shader, Source};
+use crate::case::{Flag, Format, Shader, Source, Stage};
 use crate::results::{CompilerIdentity, Route};
 use crate::stop::Stop;
 
+pub(crate) use self::library::infer_stage;
 pub(crate) use self::program::register_of_binding;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -67,15 +69,19 @@ impl Compiler {
         route: Route,
         lowerings: &Lowerings,
     ) -> Result<Compiled, Stop> {
-        let words = match (&shader.source, self) {
-            (Source::Spirv(words), _) => words.clone(),
-            (Source::Hlsl(text), Self::Hlslc) => {
-                return library::compile(shader, text, route, lowerings);
-            }
-            (Source::Hlsl(text), _) => program::compile(self, shader, text, lowerings)?,
+        let bare = |words| Compiled {
+            words,
+            reflection: None,
         };
-        let reflection = None;
-        Ok(Compiled { words, reflection })
+        let mut compiled = match (&shader.source, self) {
+            (Source::Spirv(words), _) => bare(words.clone()),
+            (Source::Hlsl(text), Self::Hlslc) => library::compile(shader, text, route, lowerings)?,
+            (Source::Hlsl(text), _) => bare(program::compile(self, shader, text, lowerings)?),
+        };
+        if shader.stage == Stage::Vertex && shader.settings.flags.contains(&Flag::CaptureOutputs) {
+            compiled.words = capture::add(&compiled.words)?;
+        }
+        Ok(compiled)
     }
 
     pub fn preprocess(self, shader: &Shader) -> Result<String, Stop> {

@@ -209,6 +209,8 @@ fn flag_switch(compiler: Compiler, flag: Flag) -> Option<&'static str> {
         (Flag::BackwardCompatible, Dxc) => "-Gec",
         (Flag::BackwardCompatible, Glslang) => "--hlsl-dx9-compatible",
         (Flag::SixteenBitTypes | Flag::ZeroBasedIds, Slangc)
+        | (Flag::GlslangConventions, Glslang)
+        | (Flag::CaptureOutputs, _)
         | (Flag::LegacyMacroExpansion | Flag::LegacyResourceReservation, _) => "",
         _ => return None,
     })

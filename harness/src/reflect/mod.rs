@@ -9,7 +9,7 @@ mod index;
 mod shape;
 mod variables;
 
-use rspirv::spirv::{BuiltIn, Capability, Decoration, Word};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionModel, ImageFormat, Word};
 
 pub(crate) use self::edit::Edits;
 pub(crate) use self::shape::{Field, Shape};
@@ -18,6 +18,7 @@ use crate::case::{Register, Scalar};
 #[derive(Clone, Debug)]
 pub(crate) struct Interface {
     pub entry: String,
+    pub model: ExecutionModel,
     pub workgroup_size: Option<[u32; 3]>,
     pub capabilities: Vec<Capability>,
     pub variables: Vec<Variable>,
@@ -74,6 +75,7 @@ pub(crate) struct Image {
     /// Whether the type says that it is a depth texture.
     pub depth: bool,
     pub scalar: Scalar,
+    pub format: ImageFormat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -51,6 +51,18 @@ impl Shape {
         }
     }
 
+    pub fn scalar_count(&self) -> u64 {
+        match self {
+            Self::Scalar(_) => 1,
+            Self::Repeat { element, count, .. } => {
+                element.scalar_count().saturating_mul((*count).into())
+            }
+            Self::Struct(fields) => (fields.iter())
+                .map(|field| field.shape.scalar_count())
+                .fold(0, u64::saturating_add),
+        }
+    }
+
     pub fn field(&self, name: &str) -> Option<&Field> {
         match self {
             Self::Struct(fields) => fields.iter().find(|field| field.name == name),

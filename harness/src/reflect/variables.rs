@@ -20,12 +20,19 @@ impl Interface {
 
 fn read(module: &Module) -> Option<Interface> {
     let index = Index::new(module);
-    let Operand::LiteralString(entry) = module.entry_points.first()?.operands.get(2)? else {
+    let [
+        Operand::ExecutionModel(model),
+        _,
+        Operand::LiteralString(entry),
+        ..,
+    ] = module.entry_points.first()?.operands.as_slice()
+    else {
         return None;
     };
     let capabilities = module.capabilities.iter().flat_map(|c| &c.operands);
     let mut interface = Interface {
         entry: entry.clone(),
+        model: *model,
         workgroup_size: module.execution_modes.iter().find_map(workgroup_size),
         capabilities: capabilities.map(Operand::unwrap_capability).collect(),
         variables: Vec::new(),
@@ -181,6 +188,7 @@ fn image(index: &Index<'_>, variable: u32, definition: &Instruction) -> Option<D
         depth: is_set(2),
         arrayed: is_set(3),
         multisampled: is_set(4),
+        format: definition.operands.get(6)?.unwrap_image_format(),
         scalar: index.scalar(index.operand(definition, 0)?)?,
     };
     let has = |decoration| index.has((variable, None), decoration);

@@ -21,7 +21,7 @@ use libtest_mimic::{Completion, Failed, Trial};
 use self::judge::Judge;
 use self::record::Recorder;
 pub(crate) use self::record::Reports;
-pub(crate) use self::select::{Plan, Planned, Selection};
+pub(crate) use self::select::{Plan, Planned, Selection, named_adapters};
 pub(crate) use self::terminal::Libtest;
 use self::terminal::Terminal;
 use crate::results::{Outcome, Run, Test};

@@ -114,37 +114,19 @@ impl Selection {
 
     fn adapters(&self) -> anyhow::Result<Vec<AdapterIdentity>> {
         let all = worker::adapters()?;
-        let is_named = |adapter: &AdapterIdentity, name: &String| {
-            let fields = [&adapter.id, &adapter.device, &adapter.driver];
-            match all.iter().any(|other| other.id == *name) {
-                true => adapter.id == *name,
-                false => fields
-                    .iter()
-                    .any(|field| field.to_lowercase().contains(&name.to_lowercase())),
-            }
-        };
-        let ids = || {
-            all.iter()
-                .map(|adapter| adapter.id.as_str())
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        if let Some(name) =
-            (self.adapter.iter()).find(|name| !all.iter().any(|adapter| is_named(adapter, name)))
-        {
-            bail!("no adapter is called `{name}`; there are {}", ids());
+        let mut named = Vec::new();
+        for name in &self.adapter {
+            named.extend(named_adapters(&all, name)?);
         }
         let chosen: Vec<_> = (all.iter())
-            .filter(|adapter| {
-                self.adapter.is_empty() || self.adapter.iter().any(|name| is_named(adapter, name))
-            })
+            .filter(|adapter| self.adapter.is_empty() || named.contains(adapter))
             .filter(|adapter| self.routes(adapter).next().is_some())
             .cloned()
             .collect();
         if chosen.is_empty() {
             bail!(
                 "the spirv route needs a Vulkan adapter; there are {}",
-                ids()
+                ids(&all)
             );
         }
         Ok(chosen)
@@ -187,6 +169,30 @@ impl Selection {
         }
         tests
     }
+}
+
+/// The adapter whose id is `name`, or else all that have it in their id, device or driver.
+pub(crate) fn named_adapters<'a>(
+    all: &'a [AdapterIdentity],
+    name: &str,
+) -> anyhow::Result<Vec<&'a AdapterIdentity>> {
+    let is_id = all.iter().any(|adapter| adapter.id == name);
+    let is_named = |adapter: &&AdapterIdentity| match is_id {
+        true => adapter.id == name,
+        false => [&adapter.id, &adapter.device, &adapter.driver]
+            .iter()
+            .any(|field| field.to_lowercase().contains(&name.to_lowercase())),
+    };
+    let named: Vec<_> = all.iter().filter(is_named).collect();
+    if named.is_empty() {
+        bail!("no adapter is called `{name}`; there are {}", ids(all));
+    }
+    Ok(named)
+}
+
+fn ids(adapters: &[AdapterIdentity]) -> String {
+    let ids: Vec<_> = adapters.iter().map(|adapter| adapter.id.as_str()).collect();
+    ids.join(", ")
 }
 
 /// Adds the suite around the working folder, or else unpacks the built-in one and gives its folder.

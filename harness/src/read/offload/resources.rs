@@ -112,15 +112,6 @@ impl<'a> Resources<'a> {
     }
 }
 
-/// The bytes that a buffer or texture starts with.
-pub(super) fn first_bytes(case: &Case, resource: ResourceId) -> &[u8] {
-    match &case.resource(resource).kind {
-        ResourceKind::Buffer(buffer) => &buffer.bytes,
-        ResourceKind::Texture(texture) => &texture.bytes,
-        ResourceKind::Sampler(_) => &[],
-    }
-}
-
 /// The bytes of each element. `room` is how many bytes may still be made by filling.
 fn contents(buffer: &pipeline::Buffer, room: &mut usize) -> Result<Vec<Vec<u8>>, Unrunnable> {
     let count = buffer.array_size;

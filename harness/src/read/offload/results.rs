@@ -1,7 +1,7 @@
 //! The rules under `Results`, as checks.
 
 use super::pipeline::{DenormMode, Expectation, Rule};
-use super::resources::{Resources, first_bytes};
+use super::resources::Resources;
 use crate::case::{
     Accept, Case, Check, Class, Denormals, Expected, Region, ResourceId, ResourceKind, Step,
     Tolerance, Unrunnable, Value,
@@ -21,7 +21,7 @@ pub(super) fn add_checks(
     let sizes = |elements: &[ResourceId]| -> Vec<usize> {
         elements
             .iter()
-            .map(|&element| first_bytes(case, element).len())
+            .map(|&element| case.resource(element).kind.bytes().len())
             .collect()
     };
     if sizes(actual) != sizes(expected) {
@@ -47,7 +47,10 @@ pub(super) fn add_checks(
             {
                 Expected::Resource(reference, scalar)
             } else {
-                let values = Value::all(scalar, &first_bytes(case, reference)[start..][..size]);
+                let values = Value::all(
+                    scalar,
+                    &case.resource(reference).kind.bytes()[start..][..size],
+                );
                 Expected::Values(
                     values
                         .into_iter()
@@ -71,7 +74,7 @@ pub(super) fn add_checks(
 /// The whole of a resource, in the order of its bytes, as regions and their sizes.
 pub(super) fn regions(case: &Case, resource: ResourceId) -> Vec<(Region, usize)> {
     let ResourceKind::Texture(texture) = &case.resource(resource).kind else {
-        let length = first_bytes(case, resource).len();
+        let length = case.resource(resource).kind.bytes().len();
         return vec![(Region::Bytes { offset: 0, length }, length)];
     };
     let whole = |mip| {

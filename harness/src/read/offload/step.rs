@@ -2,7 +2,7 @@
 
 use super::marks::Api;
 use super::pipeline::{Bindings, Kind, Pipeline};
-use super::resources::{Resources, first_bytes};
+use super::resources::Resources;
 use crate::case::{
     Arguments, Attribute, Binding, Buffer, Case, Dispatch, Draw, Number, Rate, Register,
     RegisterClass, ResourceKind, ShaderId, Slot, Stage, Step, Target, Unrunnable, VertexBuffer,
@@ -195,7 +195,7 @@ fn bind_draw(
                 offset: attribute.offset.into(),
             });
         }
-        let size = first_bytes(case, vertices.buffer).len() as u32;
+        let size = case.resource(vertices.buffer).kind.bytes().len() as u32;
         vertex_count = vertex_count.or(size.checked_div(vertices.stride));
         draw.vertex_buffers.push(vertices);
     }

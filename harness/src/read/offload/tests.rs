@@ -154,7 +154,7 @@ fn constants_are_passed_as_bits() {
     let arguments = arguments(&case);
     assert_eq!(arguments.constants, [(2, Number::Bits(0xffff_fffe))]);
     let block = arguments.bindings[1].resources[0];
-    assert_eq!(super::resources::first_bytes(&case, block), [0, 0, 0, 0x3c]);
+    assert_eq!(case.resource(block).kind.bytes(), [0, 0, 0, 0x3c]);
 }
 
 #[test]

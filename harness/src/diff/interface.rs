@@ -1,0 +1,242 @@
+//! The differences between two modules that a host program would notice.
+//!
+//! A variable that one module lacks matters only if the other uses it. Names, the order of
+//! declarations and what only helps an optimiser do not count.
+
+use rspirv::spirv::ImageFormat;
+
+use super::pairing::{Pair, Pairs};
+use super::side::stride;
+use super::watch::scalar_names;
+use crate::case::{Scalar, Stage};
+use crate::reflect::{Count, Descriptor, Image, Interface, Variable, Varying, View};
+
+pub(super) fn differences(pairs: &Pairs<'_>) -> Vec<String> {
+    let mut comparer = Comparer {
+        pairs,
+        found: Vec::new(),
+    };
+    let interfaces = pairs.sides.each_ref().map(|built| &built.interface);
+    comparer.compare("the stage", interfaces, |each| format!("{:?}", each.model));
+    comparer.compare("the entry point", interfaces, |each| {
+        format!("`{}`", each.entry)
+    });
+    comparer.compare("numthreads", interfaces, |each| {
+        format!("{:?}", each.workgroup_size.unwrap_or_default())
+    });
+    comparer.constants(interfaces);
+    for pair in &pairs.variables {
+        comparer.variable(pair);
+    }
+    // The pipeline supplies a built-in input whether or not it is declared.
+    for pair in pairs
+        .inputs
+        .iter()
+        .filter(|pair| pair.first().built_in.is_none())
+    {
+        comparer.varying("input", pair);
+        comparer.interpolation(pair);
+    }
+    for pair in &pairs.outputs {
+        comparer.varying("output", pair);
+    }
+    comparer.found
+}
+
+struct Comparer<'a> {
+    pairs: &'a Pairs<'a>,
+    found: Vec<String>,
+}
+
+impl Comparer<'_> {
+    /// Gives whether the two are described alike.
+    fn compare<Item>(
+        &mut self,
+        subject: &str,
+        items: [Item; 2],
+        describe: impl FnMut(Item) -> String,
+    ) -> bool {
+        let [first, second] = items.map(describe);
+        if first != second {
+            let [one, other] = [0, 1].map(|side| self.pairs.label(side));
+            (self.found).push(format!(
+                "{subject} is {first} in {one}, and {second} in {other}"
+            ));
+        }
+        first == second
+    }
+
+    fn constants(&mut self, interfaces: [&Interface; 2]) {
+        // A constant that only one side kept is harmless: a host may set ids that are not there.
+        for first in &interfaces[0].constants {
+            let mut others = interfaces[1].constants.iter();
+            if let Some(second) = others.find(|other| other.number == first.number) {
+                let subject = format!("specialisation constant {}", first.number);
+                self.compare(&subject, [first, second], |each| {
+                    type_name(each.scalar).into()
+                });
+            }
+        }
+    }
+
+    fn variable(&mut self, pair: &Pair<'_, Variable>) {
+        let name = self.pairs.name(pair);
+        let subject = format!("`{name}`");
+        if pair.each().all(|(_, variable)| !variable.used) {
+            return;
+        }
+        let Some(both) = pair.both() else {
+            if !self.is_split_sampler(pair.first()) {
+                self.compare(&subject, pair.0, |each| {
+                    each.map_or("absent".into(), declaration)
+                });
+            }
+            return;
+        };
+        // hlslc lowers what wgpu cannot bind, so only the binding of that can be compared.
+        if both
+            .iter()
+            .any(|each| matches!(each.descriptor, Descriptor::Unbindable(_)))
+        {
+            self.compare(&subject, both, binding);
+        } else if self.compare(&subject, both, declaration) || kind(both[0]) == kind(both[1]) {
+            self.layout(&name, both);
+        }
+    }
+
+    fn is_split_sampler(&self, variable: &Variable) -> bool {
+        let mut paired = self.pairs.variables.iter().filter_map(Pair::both);
+        variable.descriptor == Descriptor::Sampler
+            && paired.any(|both| both.iter().all(|other| other.name == variable.name))
+    }
+
+    /// Only the first scalar that differs is reported, since it moves those after it.
+    fn layout(&mut self, name: &str, both: [&Variable; 2]) {
+        let [Some(first), Some(second)] = both.map(|variable| variable.shape.as_ref()) else {
+            return;
+        };
+        let is_list = matches!(both[0].descriptor, Descriptor::Storage { .. });
+        let scalars = [first.scalars(0), second.scalars(0)];
+        let places = |index: usize| scalars.each_ref().map(|all| all.get(index).copied());
+        let longest = scalars[0].len().max(scalars[1].len());
+        if let Some(index) = (0..longest).find(|&index| places(index)[0] != places(index)[1]) {
+            let named = if index < scalars[0].len() {
+                first
+            } else {
+                second
+            };
+            let element = if is_list { "[0]" } else { "" };
+            let subject = format!("`{name}{element}{}`", scalar_names(named)[index]);
+            self.compare(&subject, places(index), |place| match place {
+                Some((offset, scalar)) => format!("{} at byte {offset}", type_name(scalar)),
+                None => "absent".into(),
+            });
+        } else if is_list {
+            self.compare(&format!("the stride of `{name}`"), both, |each| {
+                stride(each).to_string()
+            });
+        }
+    }
+
+    fn varying(&mut self, direction: &str, pair: &Pair<'_, Varying>) {
+        if pair.each().any(|(_, varying)| varying.used) {
+            let subject = format!("the {direction} `{}`", pair.name());
+            self.compare(&subject, pair.0, |each| {
+                each.map_or("absent".into(), placement)
+            });
+        }
+    }
+
+    fn interpolation(&mut self, pair: &Pair<'_, Varying>) {
+        if let Some(both) = pair.both()
+            && self.pairs.sides[0].shader.stage == Stage::Pixel
+            && both.iter().any(|varying| varying.used)
+        {
+            let subject = format!("the interpolation of `{}`", pair.name());
+            self.compare(&subject, both, |each| match each.interpolation.as_slice() {
+                [] => "the default".into(),
+                decorations => format!("{decorations:?}"),
+            });
+        }
+    }
+}
+
+fn declaration(variable: &Variable) -> String {
+    let count = match variable.count {
+        Count::One => String::new(),
+        Count::Array(length) => format!(" (array of {length})"),
+        Count::Unbounded => " (unbounded array)".into(),
+    };
+    match variable.descriptor {
+        Descriptor::PushConstants => kind(variable),
+        _ => format!("{}{count} {}", kind(variable), binding(variable)),
+    }
+}
+
+fn binding(variable: &Variable) -> String {
+    format!("at set {}, binding {}", variable.set, variable.binding)
+}
+
+fn kind(variable: &Variable) -> String {
+    match variable.descriptor {
+        Descriptor::Uniform => "a uniform buffer".into(),
+        Descriptor::Storage { .. } => "a storage buffer".into(),
+        Descriptor::PushConstants => "push constants".into(),
+        Descriptor::Texture(image) => format!("a {} texture", image_kind(image)),
+        Descriptor::StorageTexture(image, _) => format!("a {} storage texture", image_kind(image)),
+        Descriptor::Sampler => "a sampler".into(),
+        Descriptor::Unbindable(what) => format!("one of the {what}"),
+    }
+}
+
+fn image_kind(image: Image) -> String {
+    let view = match image.view {
+        View::One => "1D",
+        View::Two => "2D",
+        View::Three => "3D",
+        View::Cube => "cube",
+    };
+    let multisampled = if image.multisampled {
+        " multisampled"
+    } else {
+        ""
+    };
+    let arrayed = if image.arrayed { " array" } else { "" };
+    let texel = match image.format {
+        ImageFormat::Unknown => type_name(image.scalar).to_owned(),
+        format => format!("{format:?}").to_lowercase(),
+    };
+    format!("{view}{multisampled}{arrayed} {texel}")
+}
+
+fn placement(varying: &Varying) -> String {
+    let scalars = varying.shape.iter().flat_map(|shape| shape.scalars(0));
+    let names: Vec<_> = scalars.map(|(_, scalar)| type_name(scalar)).collect();
+    let name = match (varying.built_in, names.as_slice()) {
+        // Compilers choose the signedness of a built-in freely.
+        (Some(_), _) => return format!("{} values", names.len()),
+        (_, [only]) => (*only).to_owned(),
+        _ => format!("{}{}", names.first().unwrap_or(&""), names.len()),
+    };
+    format!(
+        "{name} at location {}",
+        varying.location.unwrap_or_default()
+    )
+}
+
+/// As HLSL and case files spell it.
+pub(super) fn type_name(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::F16 => "float16_t",
+        Scalar::F32 => "float",
+        Scalar::F64 => "double",
+        Scalar::I8 | Scalar::Snorm8 => "int8_t",
+        Scalar::I16 | Scalar::Snorm16 => "int16_t",
+        Scalar::I32 => "int",
+        Scalar::I64 => "int64_t",
+        Scalar::U8 | Scalar::Unorm8 => "uint8_t",
+        Scalar::U16 | Scalar::Unorm16 => "uint16_t",
+        Scalar::U32 => "uint",
+        Scalar::U64 => "uint64_t",
+    }
+}

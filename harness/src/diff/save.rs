@@ -1,0 +1,362 @@
+//! A round in, files out: an ordinary case that repeats it, or its pictures.
+//!
+//! The case has the first HLSL side's source and the second side's values. An existing case is never
+//! replaced.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use serde::Serialize;
+use toml::{Table, Value, toml};
+
+use super::Round;
+use super::interface::type_name;
+use super::scene::{SUBJECT, Setup};
+use super::watch::{Bounds, Elements, Watched, Written};
+use crate::case::{
+    Buffer, Case, Class, Dimension, Draw, ResourceId, ResourceKind, Sampler, Scalar, Shader, Slot,
+    Source, Step, Texture, VertexBuffer, VertexInput,
+};
+use crate::compile::Compiler;
+use crate::results::Images;
+
+/// Gives the folder that holds them.
+pub(super) fn pictures(root: &Path, name: &Path, images: &Images) -> anyhow::Result<PathBuf> {
+    let folder = root.join(name);
+    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let files = [
+        ("first.png", &images.actual),
+        ("second.png", &images.expected),
+        ("difference.png", &images.difference),
+    ];
+    for (file, image) in files {
+        let path = folder.join(file);
+        fs::write(&path, &image.0).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(folder)
+}
+
+/// Gives the path of the case's TOML file.
+pub(super) fn write(
+    suite: &Path,
+    name: &Path,
+    round: &Round<'_>,
+    bounds: Bounds,
+) -> anyhow::Result<PathBuf> {
+    let sides = &round.scene.pairs.sides;
+    let is_hlsl = |side: &usize| matches!(sides[*side].side.shader.source, Source::Hlsl(_));
+    let side = (0..2)
+        .find(is_hlsl)
+        .context("a case needs the shader's HLSL")?;
+    let writer = Writer {
+        case: &round.scene.shared,
+        setup: &round.scene.sides[side],
+    };
+    let mut table = writer.settings_and_step()?;
+    table.extend(writer.inputs());
+    table.insert(
+        "expect".into(),
+        writer.expectations(round, side, bounds).into(),
+    );
+    let origin = format!(
+        "# Saved by `shadeproof diff`. The expected values are what {:?} gave: they are recorded,\n\
+         # not derived.\n",
+        sides[1].side.label
+    );
+    let files = [
+        (
+            "shaders",
+            "hlsl",
+            source(&sides[side].side.shader, &writer.setup.shaders[1..])?,
+        ),
+        ("expected", "toml", origin + &toml::to_string(&table)?),
+    ];
+    let files = files.map(|(folder, extension, text)| {
+        (
+            suite
+                .join(folder)
+                .join(name)
+                .with_added_extension(extension),
+            text,
+        )
+    });
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
+        bail!("{} is already there", path.display());
+    }
+    for (path, text) in &files {
+        fs::create_dir_all(path.with_file_name(""))
+            .and_then(|()| File::create_new(path)?.write_all(text.as_bytes()))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    let [_, (expected, _)] = files;
+    Ok(expected)
+}
+
+/// Includes are expanded, since the case lies somewhere else.
+fn source(shader: &Shader, partners: &[Shader]) -> anyhow::Result<String> {
+    let mut source = String::new();
+    for shader in [shader].into_iter().chain(partners) {
+        match &shader.source {
+            Source::Hlsl(text) if !text.contains("include") => source += text,
+            _ => match Compiler::Hlslc.preprocess(shader) {
+                Ok(text) => source += &text,
+                Err(stop) => bail!("{}", stop.message()),
+            },
+        }
+        source += "\n";
+    }
+    Ok(source)
+}
+
+struct Writer<'a> {
+    case: &'a Case,
+    setup: &'a Setup,
+}
+
+impl Writer<'_> {
+    fn settings_and_step(&self) -> anyhow::Result<Table> {
+        let shader = &self.setup.shaders[SUBJECT.0];
+        let settings = &shader.settings;
+        let defines = settings.defines.iter().cloned();
+        let defines: Table = defines.map(|(name, text)| (name, text.into())).collect();
+        let mut table = toml! {
+            hlsl = (spelling(settings.version))
+            layout = (spelling(settings.layout))
+            flags = (spelling(&settings.flags))
+            defines = defines
+        };
+        let (key, step) = match &self.setup.step {
+            Some(Step::Dispatch(dispatch)) => {
+                let (entry, groups) = (shader.entry.as_str(), dispatch.groups.to_vec());
+                ("dispatch", toml! { entry = entry groups = groups })
+            }
+            Some(Step::Draw(draw)) => ("draw", self.draw(draw)?),
+            _ => unreachable!("a scene has a dispatch or a draw"),
+        };
+        table.insert(key.into(), step.into());
+        Ok(table)
+    }
+
+    fn draw(&self, draw: &Draw) -> anyhow::Result<Table> {
+        let entry = |shader: crate::case::ShaderId| self.setup.shaders[shader.0].entry.as_str();
+        let targets = draw.targets.iter().flatten();
+        let targets: Vec<_> = targets.map(|target| self.name(target.texture)).collect();
+        let buffers = draw
+            .vertex_buffers
+            .iter()
+            .map(|buffer| self.vertex_buffer(buffer));
+        let mut table = toml! {
+            vertex = (entry(draw.vertex))
+            pixel = (entry(draw.pixel.expect("a scene's draw has both stages")))
+            targets = targets
+            vertices = (draw.vertices.end)
+            instances = [(draw.instances.start), (draw.instances.end)]
+            vertex_buffers = (buffers.collect::<anyhow::Result<Vec<_>>>()?)
+        };
+        if let Some(depth) = &draw.depth {
+            let depth = toml! {
+                texture = (self.name(depth.texture))
+                compare = (spelling(depth.compare))
+            };
+            table.insert("depth".into(), depth.into());
+        }
+        Ok(table)
+    }
+
+    /// A case file packs attributes in order, so one that only the other side has is left as a gap.
+    fn vertex_buffer(&self, buffer: &VertexBuffer) -> anyhow::Result<Table> {
+        let mut attributes = Table::new();
+        for attribute in &buffer.attributes {
+            let VertexInput::Semantic(semantic) = &attribute.input else {
+                bail!("a case needs a semantic for each vertex input");
+            };
+            let format = attribute.format;
+            while attributes.len() * format.size() < attribute.offset as usize {
+                attributes.insert(
+                    format!("GAP{}", attributes.len()),
+                    format.to_string().into(),
+                );
+            }
+            attributes.insert(semantic.clone(), format.to_string().into());
+        }
+        Ok(toml! {
+            buffer = (self.name(buffer.buffer))
+            stride = (buffer.stride)
+            attributes = attributes
+        })
+    }
+
+    fn inputs(&self) -> Table {
+        let (mut inputs, mut samplers) = (Table::new(), Table::new());
+        let mut add = |name: &str, resources: &[ResourceId]| {
+            let elements: Vec<Table> = resources.iter().map(|&id| self.resource(id)).collect();
+            let value = match elements.as_slice() {
+                [only] => only.clone(),
+                _ => toml! { array = elements },
+            };
+            match self.case.resource(resources[0]).kind {
+                ResourceKind::Sampler(_) => samplers.insert(name.into(), value.into()),
+                _ => inputs.insert(name.into(), value.into()),
+            };
+        };
+        for binding in &self.setup.arguments.bindings {
+            if let Slot::Name(name) = &binding.slot {
+                add(name, &binding.resources);
+            }
+        }
+        if let Some(Step::Draw(draw)) = &self.setup.step {
+            let resources = (draw.vertex_buffers.iter().map(|vertices| vertices.buffer))
+                .chain(draw.targets.iter().flatten().map(|target| target.texture))
+                .chain(draw.depth.iter().map(|depth| depth.texture));
+            resources.for_each(|resource| add(self.name(resource), &[resource]));
+        }
+        toml! { sampler = samplers input = inputs }
+    }
+
+    fn resource(&self, resource: ResourceId) -> Table {
+        match &self.case.resource(resource).kind {
+            ResourceKind::Buffer(buffer) => self.buffer(buffer),
+            ResourceKind::Texture(contents) => texture(contents),
+            ResourceKind::Sampler(Sampler {
+                min_filter,
+                address,
+                compare,
+                ..
+            }) => {
+                let mut table = toml! {
+                    filter = (spelling(min_filter))
+                    address = (spelling(address))
+                };
+                table.extend(compare.map(|compare| ("compare".into(), spelling(compare))));
+                table
+            }
+        }
+    }
+
+    fn buffer(&self, buffer: &Buffer) -> Table {
+        let words = |bytes: &[u8]| -> Vec<Value> { bytes.as_chunks().0.iter().map(word).collect() };
+        let mut table = toml! { values = (words(&buffer.bytes)) };
+        if let Some(counter) = buffer.counter {
+            let first = words(self.case.resource(counter).kind.bytes()).remove(0);
+            table.insert("counter".into(), first);
+        }
+        table
+    }
+
+    fn expectations(&self, round: &Round<'_>, side: usize, bounds: Bounds) -> Table {
+        let mut expect = Table::new();
+        for (watched, [_, reference]) in round.results() {
+            let values = expected_values(watched, side, reference);
+            let (name, additions) = match watched.name.strip_suffix(".counter") {
+                Some(buffer) => (buffer, toml! { counter = (values[0].clone()) }),
+                None => {
+                    let ulps = watched
+                        .leaves
+                        .iter()
+                        .map(|leaf| bounds.ulps_of(leaf.scalar));
+                    let ulps = i64::try_from(ulps.fold(0, u64::max)).unwrap_or(i64::MAX);
+                    (
+                        watched.name.as_str(),
+                        toml! { ulps = ulps absolute = (bounds.absolute) values = values },
+                    )
+                }
+            };
+            if let Value::Table(table) = expect.entry(name).or_insert(Table::new().into()) {
+                table.extend(additions);
+            }
+        }
+        expect
+    }
+
+    fn name(&self, resource: ResourceId) -> &str {
+        &self.case.resource(resource).name
+    }
+}
+
+fn texture(texture: &Texture) -> Table {
+    let axes = match texture.dimension {
+        Dimension::One => 1,
+        Dimension::Two => 2,
+        Dimension::Three => 3,
+    };
+    let (format, scalar) = (texture.format, texture.format.scalar);
+    let first = &texture.bytes[..format.size()];
+    let (key, bytes) = match texture
+        .bytes
+        .chunks(format.size())
+        .all(|texel| texel == first)
+    {
+        true => ("fill", first),
+        false => ("values", texture.bytes.as_slice()),
+    };
+    let mut table = toml! {
+        size = (texture.size[..axes].to_vec())
+        format = (format.to_string())
+        layers = (texture.layers)
+        mips = (texture.mips)
+        samples = (texture.samples)
+    };
+    let values = bytes
+        .chunks(scalar.size())
+        .map(|value| number(scalar, scalar.read(value)));
+    table.insert(key.into(), values.collect::<Vec<_>>().into());
+    table
+}
+
+/// What `reference` wrote, where `side` would write it, with `"any"` in the gaps.
+fn expected_values(watched: &Watched, side: usize, reference: Written<'_>) -> Vec<Value> {
+    let typed = |scalar: Scalar, value: Value| match watched.elements {
+        Elements::Buffer if scalar.size() != 4 => {
+            toml! { type = (type_name(scalar)) values = [value] }.into()
+        }
+        _ => value,
+    };
+    let mut cells: Vec<_> = watched.cells().collect();
+    cells.sort_by_key(|cell| cell.offset(side));
+    cells.dedup_by_key(|cell| cell.offset(side));
+    let (mut values, mut end) = (Vec::new(), 0);
+    let pad = |values: &mut Vec<Value>, gap: usize| {
+        let unit = match watched.elements {
+            Elements::Texels(format, _) => format.scalar,
+            _ if gap.is_multiple_of(4) => Scalar::U32,
+            _ => Scalar::U16,
+        };
+        values.resize(values.len() + gap / unit.size(), typed(unit, "any".into()));
+    };
+    for cell in cells {
+        let scalar = cell.leaf.scalar;
+        pad(&mut values, cell.offset(side).saturating_sub(end));
+        values.push(typed(scalar, number(scalar, cell.bits(reference))));
+        end = cell.offset(side) + scalar.size();
+    }
+    pad(
+        &mut values,
+        (watched.count * watched.strides[side]).saturating_sub(end),
+    );
+    values
+}
+
+fn number(scalar: Scalar, bits: u64) -> Value {
+    match scalar.class() {
+        Class::Float => scalar
+            .show(bits)
+            .parse::<f64>()
+            .expect("it reads back")
+            .into(),
+        Class::Signed | Class::Snorm => scalar.signed(bits).into(),
+        _ => i64::try_from(bits).map_or_else(|_| scalar.show_bits(bits).into(), Value::from),
+    }
+}
+
+/// A word of a buffer, as whichever of a float and an integer reads better. Its bits are the same.
+fn word(bytes: &[u8; 4]) -> Value {
+    let is_float = (1e-9..1e9).contains(&f32::from_le_bytes(*bytes).abs());
+    let scalar = if is_float { Scalar::F32 } else { Scalar::I32 };
+    number(scalar, scalar.read(bytes))
+}
+
+fn spelling(choice: impl Serialize) -> Value {
+    Value::try_from(choice).expect("a choice is a string")
+}

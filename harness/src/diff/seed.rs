@@ -1,0 +1,100 @@
+//! Seeded values for a shader's inputs.
+//!
+//! Nothing says what an input means, so values stay where most shaders do real work with them.
+//! Integers are small because they are often counts and indices.
+
+use std::ops::RangeInclusive;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::case::{Class, Scalar};
+
+/// The floats and the integers of successive rounds. An unsigned integer starts from zero.
+const RANGES: [(RangeInclusive<f64>, RangeInclusive<i64>); 3] = [
+    (0.0..=1.0, 0..=3),
+    (-2.0..=2.0, -4..=4),
+    (-20.0..=20.0, -9..=9),
+];
+
+pub(super) struct Seeder {
+    seed: u64,
+    /// Counted from 1.
+    pub round: u32,
+    drawn: u64,
+}
+
+impl Seeder {
+    pub fn new(seed: u64, round: u32) -> Self {
+        let drawn = u64::from(round) << 32;
+        Self { seed, round, drawn }
+    }
+
+    /// The bits of the next value.
+    pub fn next(&mut self, scalar: Scalar) -> u64 {
+        let (floats, integers) = &RANGES[(self.round as usize - 1) % RANGES.len()];
+        self.drawn += 1;
+        let random = xxh3_64_with_seed(&self.drawn.to_le_bytes(), self.seed);
+        let least = match scalar.class() {
+            Class::Unorm | Class::Snorm => return random & scalar.mask(),
+            Class::Float => {
+                let fraction = random as f64 / u64::MAX as f64;
+                return scalar.encode(floats.start() + fraction * (floats.end() - floats.start()));
+            }
+            Class::Unsigned => 0,
+            Class::Signed => *integers.start(),
+        };
+        let count = (integers.end() - least + 1) as u64;
+        scalar.encode((least + (random % count) as i64) as f64)
+    }
+
+    /// `count` elements of `stride` bytes, each with a value at every one of `scalars`.
+    pub fn elements(
+        &mut self,
+        scalars: &[(usize, Scalar)],
+        stride: usize,
+        count: usize,
+    ) -> Vec<u8> {
+        let mut bytes = vec![0; (stride * count).next_multiple_of(4)];
+        for start in (0..count).map(|index| index * stride) {
+            for &(offset, scalar) in scalars {
+                let bits = self.next(scalar).to_le_bytes();
+                bytes[start + offset..][..scalar.size()].copy_from_slice(&bits[..scalar.size()]);
+            }
+        }
+        bytes
+    }
+
+    /// Tightly packed values of one type.
+    pub fn values(&mut self, scalar: Scalar, count: usize) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        (0..count).for_each(|_| scalar.append(self.next(scalar), &mut bytes));
+        bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn values_follow_from_the_seed_and_the_round() {
+        let values = |seed, round| Seeder::new(seed, round).values(Scalar::F32, 8);
+        assert_eq!(values(5, 1), values(5, 1));
+        assert_ne!(values(5, 1), values(6, 1));
+        assert_ne!(values(5, 1), values(5, 4));
+    }
+
+    #[test]
+    fn integers_cover_their_range_and_no_more() {
+        let seen = |scalar: Scalar| -> BTreeSet<i64> {
+            let mut seeder = Seeder::new(0, 2);
+            (0..500)
+                .map(|_| scalar.signed(seeder.next(scalar)))
+                .collect()
+        };
+        assert_eq!(seen(Scalar::I16), (-4..=4).collect());
+        assert_eq!(seen(Scalar::U64), (0..=4).collect());
+    }
+}
