@@ -101,10 +101,6 @@ impl<T> Arena<T> {
         self.values.len()
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.values.is_empty()
-    }
-
     /// Forgets all but the first `length` values, and so invalidates their handles.
     pub(crate) fn truncate(&mut self, length: usize) {
         self.values.truncate(length);

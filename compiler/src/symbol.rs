@@ -88,7 +88,7 @@ predefined! {
     LINE_MACRO "__LINE__" COUNTER_MACRO "__COUNTER__" VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__"
 
     // Ordinary names that later stages look for.
-    INT "int" MAIN "main" VK "vk" VOID "void"
+    INT "int" VK "vk" VOID "void"
 }
 
 /// The names of one compilation.

@@ -53,7 +53,6 @@ impl Checker<'_> {
                 self.size_of(ty, span)
             }
             Kind::SizeOfValue(operand) => self.size_of_value(operand, span),
-            Kind::Error => self.poison(Poison::Reported, span),
         };
         self.depth -= 1;
         node

@@ -76,7 +76,6 @@ impl Checker<'_> {
                 let message = "`auto` can only declare a variable that has an initialiser";
                 self.invalid_type(written.span, message).into()
             }
-            syntax::TypeKind::Error => Type::ERROR.into(),
         }
     }
 

@@ -24,5 +24,5 @@ mod suggest;
 
 pub(crate) use code::{Code, CodeEntry, codes, is_warning_flag};
 pub use public::{Diagnostic, Label, Location, Severity};
-pub(crate) use report::{Checkpoint, Report, Reports};
+pub(crate) use report::{Report, Reports};
 pub(crate) use suggest::did_you_mean;

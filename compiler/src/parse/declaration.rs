@@ -102,6 +102,13 @@ impl Parser<'_> {
             self.skip_to(self.position + 2);
             return Ok(true);
         }
+        // An explicit instantiation: a template is instantiated wherever it is used anyway.
+        if self.current.symbol == Symbol::TEMPLATE && self.peek(1).kind == TokenKind::Identifier {
+            self.advance();
+            return self
+                .nested(|parser| parser.declaration(place, Attributes::new()))
+                .map(|_| true);
+        }
         Ok(self.eat(TokenKind::Semicolon)
             || (place == Place::Global && self.skip_effect_declaration()?))
     }

@@ -36,13 +36,13 @@ impl Parser<'_> {
         let ty = self.type_specifier(attributes)?;
         let mut declarators = Items::new();
         if !self.lacks_declarators(ty) {
-            let (path, _) = self.path(PathUse::Declared)?;
+            let path = self.declared_path(place)?;
             if self.is_at(TokenKind::OpenParenthesis) {
                 return self.function(place, ty, path, attributes);
             }
             declarators.push(self.variable(place, ty, path, attributes)?);
             while self.eat(TokenKind::Comma) {
-                let (path, _) = self.path(PathUse::Declared)?;
+                let path = self.declared_path(place)?;
                 declarators.push(self.variable(place, ty, path, attributes)?);
             }
         }
@@ -92,6 +92,14 @@ impl Parser<'_> {
         Ok(declarator)
     }
 
+    /// Only a bit-field may have no name.
+    fn declared_path(&mut self, place: Place) -> Parsed<Path> {
+        if place == Place::Struct && self.is_at(TokenKind::Colon) {
+            return Ok(plain_path(self.optional_name()));
+        }
+        Ok(self.path(PathUse::Declared)?.0)
+    }
+
     /// Whether `ty` stands alone. That includes a definition whose `;` was forgotten.
     fn lacks_declarators(&mut self, ty: Handle<Type>) -> bool {
         let is_definition = matches!(self.ast[ty].kind, TypeKind::Struct(_) | TypeKind::Enum(_));
@@ -113,6 +121,15 @@ impl Parser<'_> {
         self.scopes.enter_new();
         self.import_scopes(path);
         let parameters = self.parameters()?;
+        // As in C, the size of an array that is returned follows the parameters.
+        let dimensions = self.dimensions()?;
+        let result = match dimensions.is_empty() {
+            true => result,
+            false => self.node(Type {
+                dimensions,
+                ..self.ast[result]
+            }),
+        };
         let is_const = self.eat_word(Symbol::CONST);
         let bindings = self.bindings(attributes)?;
         let body = match self.current.kind {

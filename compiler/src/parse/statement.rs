@@ -89,9 +89,9 @@ impl Parser<'_> {
     fn if_chain(&mut self, mut attributes: List<Attribute>) -> Parsed<StatementKind> {
         let mut arms = Items::new();
         let otherwise = loop {
+            self.advance();
             arms.push(Arm {
                 attributes,
-                span: self.advance().span,
                 condition: self.parenthesised_condition()?,
                 body: self.body()?,
             });

@@ -9,7 +9,7 @@ use super::{Items, Parsed, Parser};
 use crate::arena::Handle;
 use crate::lex::TokenKind;
 use crate::symbol::Symbol;
-use crate::syntax::{Enum, Enumerator, Path, Struct, StructKeyword, Type, TypeKind};
+use crate::syntax::{Enum, Enumerator, Path, Struct, Type, TypeKind};
 
 pub(super) fn is_access_specifier(word: Symbol) -> bool {
     matches!(word, Symbol::PUBLIC | Symbol::PROTECTED | Symbol::PRIVATE)
@@ -17,13 +17,9 @@ pub(super) fn is_access_specifier(word: Symbol) -> bool {
 
 impl Parser<'_> {
     pub(super) fn structure(&mut self) -> Parsed<TypeKind> {
-        let keyword = match self.advance().symbol {
-            Symbol::STRUCT => StructKeyword::Struct,
-            Symbol::CLASS => StructKeyword::Class,
-            _ => StructKeyword::Interface,
-        };
-        let mut attributes = Attributes::new();
-        self.attributes(&mut attributes)?;
+        self.advance();
+        // Only ray tracing has attributes here, as in `struct [raypayload] P`.
+        self.attributes(&mut Attributes::new())?;
         let path = match is_name(self.current) {
             true => self.path(PathUse::Type)?.0,
             false => plain_path(self.optional_name()),
@@ -52,8 +48,6 @@ impl Parser<'_> {
             _ => return Ok(TypeKind::Path(path)),
         };
         let definition = Struct {
-            keyword,
-            attributes: self.list(&attributes),
             path,
             bases: self.list(&bases),
             members,

@@ -151,24 +151,15 @@ pub(crate) struct Parameter {
     pub(crate) declarator: Declarator,
 }
 
+/// A `struct`, `class` or `interface`, which differ in nothing that a shader can observe.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Struct {
-    pub(crate) keyword: StructKeyword,
-    /// Those after the keyword, as in `struct [raypayload] P`.
-    pub(crate) attributes: List<Attribute>,
     /// An anonymous struct is named [`Symbol::EMPTY`], at its keyword. The path has arguments in
     /// a specialisation, and a scope where a nested struct is defined outside its parent.
     pub(crate) path: Path,
     pub(crate) bases: List<Handle<Type>>,
     /// `None` for `struct S;`.
     pub(crate) members: Option<List<Handle<Declaration>>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum StructKeyword {
-    Struct,
-    Class,
-    Interface,
 }
 
 #[derive(Clone, Copy, Debug)]

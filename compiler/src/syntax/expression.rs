@@ -73,7 +73,6 @@ pub(crate) enum ExpressionKind {
     SizeOfType(Handle<Type>),
     /// The operand is not evaluated.
     SizeOfValue(Handle<Expression>),
-    Error,
 }
 
 /// One step of an [`ExpressionKind::Binary`].

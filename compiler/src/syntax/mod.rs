@@ -6,7 +6,7 @@
 //!
 //! - The depth of the tree is bounded by [`crate::limits::NESTING_DEPTH`]. What people write at
 //!   great length, `a + b + ...` and `else if`, is stored as a list.
-//! - An `Error` node stands for text that has already been reported.
+//! - An `Error` statement or declaration stands for text that has already been reported.
 //! - Built-in types have no keywords. They are names, which [`BuiltinType::from_name`] knows and
 //!   which user code may shadow.
 //! - Annotations, state blocks, techniques, ray-tracing subobjects, payload access qualifiers and

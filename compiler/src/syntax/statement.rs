@@ -68,8 +68,6 @@ pub(crate) struct Arm {
     pub(crate) attributes: List<Attribute>,
     pub(crate) condition: Condition,
     pub(crate) body: Handle<Statement>,
-    /// The span of the keyword `if`.
-    pub(crate) span: Span,
 }
 
 /// One label of a `switch` and the statements up to the next, which may be none.

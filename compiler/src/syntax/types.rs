@@ -67,7 +67,6 @@ pub(crate) enum TypeKind {
     Enum(Handle<Enum>),
     Auto,
     Decltype(Handle<Expression>),
-    Error,
 }
 
 /// One pair of square brackets in an array type.

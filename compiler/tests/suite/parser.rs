@@ -114,6 +114,22 @@ fn the_syntax_of_effects_leaves_no_trace() {
 }
 
 #[test]
+fn rarer_declarators_are_read() {
+    assert_true(
+        "struct S { uint a : 3, : 29; uint : 1; uint b : 1; };",
+        "sizeof(S) == 8",
+    );
+    assert_true(
+        "int f()[3] { int a[3] = { 1, 2, 3 }; return a; }",
+        "sizeof(f()) == 12",
+    );
+    assert_true(
+        "template<typename T> T f(T x) { return x; } template int f(int);",
+        "sizeof(f(1.f)) == 4",
+    );
+}
+
+#[test]
 fn a_label_may_stand_in_a_block_but_not_in_a_branch() {
     let tree = |cases| {
         print(
