@@ -8,6 +8,9 @@ mod compare;
 mod compile;
 mod diff;
 mod execute;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod precision;
 mod prepare;
 mod read;

@@ -79,10 +79,14 @@ impl Checker<'_> {
             ));
         }
         if declared.modifiers.intersects(Modifiers::INOUT) {
-let message = "only a parameter can be `in`, `out` or `inout`";
-self.report(Report::error(codes::INVALID_DECLARATION, declared.span, message));
-}
-let poison = match declared.decorations.unsupported {
+            let message = "only a parameter can be `in`, `out` or `inout`";
+            self.report(Report::error(
+                codes::INVALID_DECLARATION,
+                declared.span,
+                message,
+            ));
+        }
+        let poison = match declared.decorations.unsupported {
             Some((feature, _)) => Some(Poison::Unsupported(feature)),
             None => declared.ty.and_then(|ty| self.type_poison(ty)),
         };

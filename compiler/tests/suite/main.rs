@@ -1,13 +1,16 @@
 //! The compiler's integration tests, as one program so that they link once.
 
+mod arbitrary;
 mod bindings;
 #[cfg(feature = "cli")]
 mod command;
+mod depth;
 mod diagnostics;
 mod files;
 mod layout;
 mod library;
 mod listing;
+mod mutation;
 mod parser;
 mod passes;
 mod preprocessor;

@@ -27,7 +27,7 @@ type Recipe = Box<dyn Fn() -> Result<Case, Unrunnable> + Send + Sync>;
 type ReadFile = fn(&Path, &str) -> Result<Case, Unrunnable>;
 
 /// Other suites' formats, by extension. Each file is one case.
-const FORMATS: &[(&str, ReadFile)] = &[
+pub(crate) const FORMATS: &[(&str, ReadFile)] = &[
     ("test", offload::read),
     ("yaml", offload::read),
     ("shader_test", vkd3d::read),

@@ -1,0 +1,9 @@
+//! The lexer and the preprocessor.
+
+#![no_main]
+
+use shadeproof_fuzz::{arbitrary, choices};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    arbitrary::print(bytes, choices(bytes), hlslc::Form::Preprocessed);
+});

@@ -1,0 +1,30 @@
+//! The ways in for the fuzz targets. They are no part of the API.
+
+use std::path::Path;
+
+use crate::read::{FORMATS, native};
+use crate::reflect::Interface;
+
+/// Reads the text in every format. As a case of our own, it is the TOML file and then, after a NUL,
+/// the shader.
+pub fn read_case(text: &str) {
+    for (_, read) in FORMATS {
+        drop(read(Path::new("any"), text));
+    }
+    let (expected, shader) = text.split_once('\0').unwrap_or((text, ""));
+    let variants = native::read(native::Files {
+        shader_path: "any.hlsl".into(),
+        shader_name: "any.hlsl".into(),
+        shader: shader.into(),
+        expected_path: "any.toml".into(),
+        expected_name: "any.toml".into(),
+        expected: expected.into(),
+    });
+    for (_, build) in variants.iter().take(2) {
+        drop(build());
+    }
+}
+
+pub fn reflect(words: &[u32]) {
+    drop(Interface::read(words));
+}
