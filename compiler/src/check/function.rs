@@ -37,6 +37,8 @@ pub(super) struct Signature {
     /// Whether the body is checked only if the function is used.
     pub is_lazy: bool,
     pub is_used: bool,
+/// Whether checking the body has begun.
+pub is_checked: bool,
     pub instance: Option<Instance>,
 }
 
@@ -73,7 +75,9 @@ pub(super) struct Header {
 pub(super) struct Body {
     pub function: Option<Handle<Function>>,
     pub this: Option<Handle<Local>>,
-    pub loops: u32,
+    /// Whether the next `return` decides the type of the result.
+pub infers_result: bool,
+pub loops: u32,
     pub switches: u32,
     /// Whether a constant condition keeps the current code from running.
     pub is_dead: bool,
@@ -119,7 +123,7 @@ impl<'a> Checker<'a> {
         let scope = qualifier.map_or(self.scope, |home| self.scope_of_member(home));
         let source = Source { declaration, scope };
         // The result stands before the qualifier, so it is read outside that scope.
-        let result = self.resolve_type(written.result).ty;
+        let result = self.result_type(written);
         let parameters = self.within(scope, |this| this.parameters(written));
         let header = Header { parameters, result };
         let overloads = self.overloads_in(home, &written.path);
@@ -165,12 +169,24 @@ impl<'a> Checker<'a> {
 
     pub(super) fn header(&mut self, written: &syntax::Function) -> Header {
         Header {
-            result: self.resolve_type(written.result).ty,
+            result: self.result_type(written),
             parameters: self.parameters(written),
         }
     }
 
-    fn parameters(&mut self, written: &syntax::Function) -> Parameters {
+    /// `auto` is `void` until a `return` says otherwise.
+fn result_type(&mut self, written: &syntax::Function) -> Type {
+match self.infers_result(written) {
+true => Type::VOID,
+false => self.resolve_type(written.result).ty,
+}
+}
+
+pub(super) fn infers_result(&self, written: &syntax::Function) -> bool {
+written.body.is_some() && matches!(self.ast[written.result].kind, syntax::TypeKind::Auto)
+}
+
+fn parameters(&mut self, written: &syntax::Function) -> Parameters {
         let parameters = self.ast[written.parameters].iter().map(|parameter| {
             let (base, declarator) = (self.resolve_type(parameter.ty), &parameter.declarator);
             let mut ty = self.array_type(base.ty, declarator.dimensions);
@@ -219,6 +235,7 @@ impl<'a> Checker<'a> {
             source,
             is_lazy: self.scopes[source.scope].is_instance,
             is_used: false,
+is_checked: false,
             instance: None,
         });
         let function = self.program.functions.push(Function {
@@ -404,8 +421,10 @@ impl<'a> Checker<'a> {
         else {
             return;
         };
-        if let Some((feature, span)) =
-            self.within(source.scope, |this| this.needed_feature(source.declaration))
+        if std::mem::replace(&mut self.functions[function].is_checked, true) {
+return;
+}
+if let Some((feature, span)) = self.within(source.scope, |this| this.needed_feature(source.declaration))
         {
             let mut build = self.build(span);
             let node = build.node(ExpressionKind::Unsupported(feature), Type::VOID);
@@ -419,8 +438,7 @@ impl<'a> Checker<'a> {
         };
         let checkpoint = self.reports.checkpoint();
         let body = Body {
-            function: Some(function),
-            ..Body::default()
+            function: Some(function), infers_result: self.infers_result(written), ..Body::default()
         };
         let outer = std::mem::replace(&mut self.body, body);
         let block = self.within(source.scope, |this| {

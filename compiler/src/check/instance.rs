@@ -124,7 +124,7 @@ impl Checker<'_> {
     }
 
     /// Does `work` outside any body. The result is `None` if it reports an error or passes a limit.
-    fn instantiating<T>(
+    pub(super) fn instantiating<T>(
         &mut self,
         name: Symbol,
         span: Span,
