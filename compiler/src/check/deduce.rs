@@ -9,7 +9,9 @@ use super::scope::{Entity, Scope, Sort};
 use super::template::{Argument, Arguments, Pattern, Template};
 use crate::arena::{Handle, List};
 use crate::symbol::Symbol;
-use crate::syntax::{self, Ast, BuiltinType, DeclarationKind, Dimension, Path, TemplateArgument, TemplateParameter};
+use crate::syntax::{
+    self, Ast, BuiltinType, DeclarationKind, Dimension, Path, TemplateArgument, TemplateParameter,
+};
 use crate::types::{FieldRole, Object, Shape, Type, TypeKind};
 
 pub(super) struct Deduction<'a> {
@@ -174,10 +176,14 @@ impl Checker<'_> {
                 }
             }
             // `float2` fixes more than `vector<float, N>` does.
-(None, Argument::Type(ty)) if self.program.types.part_count(ty).is_some() => deduction.specificity += FIXED_WHOLE,
-_ => deduction.specificity += FIXED, } }
+            (None, Argument::Type(ty)) if self.program.types.part_count(ty).is_some() => {
+                deduction.specificity += FIXED_WHOLE
+            }
+            _ => deduction.specificity += FIXED,
+        }
+    }
 
-fn propose(&self, deduction: &mut Deduction, index: usize, argument: Argument) {
+    fn propose(&self, deduction: &mut Deduction, index: usize, argument: Argument) {
         let Some(earlier) = deduction.arguments[index] else {
             return deduction.arguments[index] = Some(argument);
         };
@@ -209,7 +215,9 @@ fn propose(&self, deduction: &mut Deduction, index: usize, argument: Argument) {
             .filter(|binding| !binding.span.is_none())
             .map(|binding| binding.entity)
         {
-            Some(Entity::Template(template)) => self.instance_arguments(template, ty).or_else(|| self.alias_arguments(template, ty)),
+            Some(Entity::Template(template)) => self
+                .instance_arguments(template, ty)
+                .or_else(|| self.alias_arguments(template, ty)),
             Some(Entity::Type(own)) => self.instance_arguments(self.records.template(own.ty)?, ty),
             Some(_) => None,
             None => self.builtin_type_arguments(self.builtin_type_named(qualifier, path.name)?, ty),
@@ -217,21 +225,26 @@ fn propose(&self, deduction: &mut Deduction, index: usize, argument: Argument) {
     }
 
     /// The arguments with which the alias `template` would mean `ty`.
-fn alias_arguments(&mut self, template: Handle<Template>, ty: Type) -> Option<Arguments> {
-let Template { primary, span, .. } = self.templates[template];
-let DeclarationKind::Typedef { ty: aliased, declarators } = self.ast[primary.declaration].kind else {
-return None;
-};
-let mut deduction = Deduction::new(self.ast, primary, &[]);
-let arguments = self.quietly(span, |this| {
-let element = this.deduce_dimensions(&mut deduction, this.ast[declarators][0].dimensions, ty)?;
-this.deduce_type(&mut deduction, aliased, element);
-deduction.arguments.iter().copied().collect()
-});
-arguments.ok()
-}
+    fn alias_arguments(&mut self, template: Handle<Template>, ty: Type) -> Option<Arguments> {
+        let Template { primary, span, .. } = self.templates[template];
+        let DeclarationKind::Typedef {
+            ty: aliased,
+            declarators,
+        } = self.ast[primary.declaration].kind
+        else {
+            return None;
+        };
+        let mut deduction = Deduction::new(self.ast, primary, &[]);
+        let arguments = self.quietly(span, |this| {
+            let element =
+                this.deduce_dimensions(&mut deduction, this.ast[declarators][0].dimensions, ty)?;
+            this.deduce_type(&mut deduction, aliased, element);
+            deduction.arguments.iter().copied().collect()
+        });
+        arguments.ok()
+    }
 
-/// Those of `ty` or of one of its bases.
+    /// Those of `ty` or of one of its bases.
     fn instance_arguments(&self, template: Handle<Template>, ty: Type) -> Option<Arguments> {
         let ty = self.block_contents(ty).unwrap_or(ty);
         if let Some(instance) = self

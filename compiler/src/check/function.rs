@@ -37,8 +37,8 @@ pub(super) struct Signature {
     /// Whether the body is checked only if the function is used.
     pub is_lazy: bool,
     pub is_used: bool,
-/// Whether checking the body has begun.
-pub is_checked: bool,
+    /// Whether checking the body has begun.
+    pub is_checked: bool,
     pub instance: Option<Instance>,
 }
 
@@ -76,8 +76,8 @@ pub(super) struct Body {
     pub function: Option<Handle<Function>>,
     pub this: Option<Handle<Local>>,
     /// Whether the next `return` decides the type of the result.
-pub infers_result: bool,
-pub loops: u32,
+    pub infers_result: bool,
+    pub loops: u32,
     pub switches: u32,
     /// Whether a constant condition keeps the current code from running.
     pub is_dead: bool,
@@ -175,18 +175,18 @@ impl<'a> Checker<'a> {
     }
 
     /// `auto` is `void` until a `return` says otherwise.
-fn result_type(&mut self, written: &syntax::Function) -> Type {
-match self.infers_result(written) {
-true => Type::VOID,
-false => self.resolve_type(written.result).ty,
-}
-}
+    fn result_type(&mut self, written: &syntax::Function) -> Type {
+        match self.infers_result(written) {
+            true => Type::VOID,
+            false => self.resolve_type(written.result).ty,
+        }
+    }
 
-pub(super) fn infers_result(&self, written: &syntax::Function) -> bool {
-written.body.is_some() && matches!(self.ast[written.result].kind, syntax::TypeKind::Auto)
-}
+    pub(super) fn infers_result(&self, written: &syntax::Function) -> bool {
+        written.body.is_some() && matches!(self.ast[written.result].kind, syntax::TypeKind::Auto)
+    }
 
-fn parameters(&mut self, written: &syntax::Function) -> Parameters {
+    fn parameters(&mut self, written: &syntax::Function) -> Parameters {
         let parameters = self.ast[written.parameters].iter().map(|parameter| {
             let (base, declarator) = (self.resolve_type(parameter.ty), &parameter.declarator);
             let mut ty = self.array_type(base.ty, declarator.dimensions);
@@ -235,7 +235,7 @@ fn parameters(&mut self, written: &syntax::Function) -> Parameters {
             source,
             is_lazy: self.scopes[source.scope].is_instance,
             is_used: false,
-is_checked: false,
+            is_checked: false,
             instance: None,
         });
         let function = self.program.functions.push(Function {
@@ -422,9 +422,10 @@ is_checked: false,
             return;
         };
         if std::mem::replace(&mut self.functions[function].is_checked, true) {
-return;
-}
-if let Some((feature, span)) = self.within(source.scope, |this| this.needed_feature(source.declaration))
+            return;
+        }
+        if let Some((feature, span)) =
+            self.within(source.scope, |this| this.needed_feature(source.declaration))
         {
             let mut build = self.build(span);
             let node = build.node(ExpressionKind::Unsupported(feature), Type::VOID);
@@ -438,7 +439,9 @@ if let Some((feature, span)) = self.within(source.scope, |this| this.needed_feat
         };
         let checkpoint = self.reports.checkpoint();
         let body = Body {
-            function: Some(function), infers_result: self.infers_result(written), ..Body::default()
+            function: Some(function),
+            infers_result: self.infers_result(written),
+            ..Body::default()
         };
         let outer = std::mem::replace(&mut self.body, body);
         let block = self.within(source.scope, |this| {

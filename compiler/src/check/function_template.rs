@@ -195,12 +195,14 @@ impl Checker<'_> {
 
     pub(super) fn mark_used(&mut self, function: Handle<Function>, span: Span) {
         let signature = &self.functions[function];
-if !signature.is_checked && self.infers_result(self.written_function(signature.source.declaration)) {
-let name = self.program.functions[function].name;
-self.instantiating(name, span, |this| this.check_body(function));
-}
-let signature = &mut self.functions[function];
-if signature.is_lazy && !signature.is_used {
+        if !signature.is_checked
+            && self.infers_result(self.written_function(signature.source.declaration))
+        {
+            let name = self.program.functions[function].name;
+            self.instantiating(name, span, |this| this.check_body(function));
+        }
+        let signature = &mut self.functions[function];
+        if signature.is_lazy && !signature.is_used {
             signature.is_used = true;
             let outer = self.templates.current_use;
             let depth = outer.map_or(0, |outer| self.templates.queue[outer].depth + 1);

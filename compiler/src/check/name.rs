@@ -32,6 +32,8 @@ impl Checker<'_> {
         if let Some(earlier) = self.scopes.bind(self.scope, name, sort, entity, span)
             && !earlier.span.is_none()
         {
+            self.scopes
+                .bind(self.scope, name, sort, earlier.entity, earlier.span);
             self.redefined(name, span, earlier.span);
         }
     }

@@ -360,16 +360,16 @@ impl Checker<'_> {
 
     fn return_statement(&mut self, value: Option<Written>, span: Span) {
         let function = self.body.function.expect("statements are in functions");
-if let (true, Some(value)) = (std::mem::take(&mut self.body.infers_result), value) {
-let value = self.discarded(value);
-self.program.functions[function].result = self.ty(value);
-if self.ty(value) == Type::VOID {
-self.add_statement(StatementKind::Expression(value), span);
-}
-let value = Some(value).filter(|&value| self.ty(value) != Type::VOID);
-return self.add_statement(StatementKind::Return(value), span);
-}
-let function = &self.program.functions[function];
+        if let (true, Some(value)) = (std::mem::take(&mut self.body.infers_result), value) {
+            let value = self.discarded(value);
+            self.program.functions[function].result = self.ty(value);
+            if self.ty(value) == Type::VOID {
+                self.add_statement(StatementKind::Expression(value), span);
+            }
+            let value = Some(value).filter(|&value| self.ty(value) != Type::VOID);
+            return self.add_statement(StatementKind::Return(value), span);
+        }
+        let function = &self.program.functions[function];
         let (result, name, declared) = (function.result, function.name, function.span);
         let complaint = match value {
             Some(value) if result != Type::VOID => {

@@ -73,7 +73,8 @@ impl Checker<'_> {
                 self.ty(operand).into()
             }
             syntax::TypeKind::Auto => {
-                let message = "`auto` needs an initialiser or a function's body to take its type from";
+                let message =
+                    "`auto` needs an initialiser or a function's body to take its type from";
                 self.invalid_type(written.span, message).into()
             }
         }

@@ -65,7 +65,10 @@ fn what_only_glslang_accepts_is_refused_by_default() {
         ("", "uint2 v = uint2(1, 2, 3);"),
         ("", "if (io[0].xx) io[1] = 1;"),
         ("struct S { uint a, b; };", "S s = 0;"),
-        ("struct S { uint a, b; };", "S s = (S)io[0]; io[1] = s == s;"),
+        (
+            "struct S { uint a, b; };",
+            "S s = (S)io[0]; io[1] = s == s;",
+        ),
     ] {
         let source = kernel(declarations, body);
         compile_with(&source, &glslang());
@@ -76,7 +79,10 @@ fn what_only_glslang_accepts_is_refused_by_default() {
 #[test]
 fn what_hlsl_2021_forbids_is_accepted_before_it() {
     for (declarations, body) in [
-        ("struct A { uint2 v; }; struct B { uint x, y; };", "A a = (A)1; B b = a;"),
+        (
+            "struct A { uint2 v; }; struct B { uint x, y; };",
+            "A a = (A)1; B b = a;",
+        ),
         ("", "uint2 v = io[0].xx > 1 ? 1 : 2;"),
         ("", "bool2 v = io[0].xx > 1 && io[1].xx > 1;"),
         ("", "for (uint i = 0; i < 2; i++) {} io[0] = i;"),
@@ -92,7 +98,10 @@ fn literals_need_no_64_bit_types() {
     let body = "1 << 40; 2.5; io[3 - 1] = (io[0] ? 1 : io[1] ? 2 : 0.5) * 2; (void)(io[0] ? 1 : 2);
         uint2 v = { io[0] ? 1 : 2, 3 }; io[1] = v.x + uint2(1, 2)[io[0]] + (io[0], 7) + 1 / 0;";
     let module = listing(&kernel("", body));
-    assert!(!module.contains("Int64") && !module.contains("Float64"), "{module}");
+    assert!(
+        !module.contains("Int64") && !module.contains("Float64"),
+        "{module}"
+    );
 }
 
 #[test]
@@ -125,17 +134,42 @@ fn endless_or_huge_input_gets_one_error() {
     let nested = chain(300, |new, old| format!("struct S{new} {{ S{old} m; }};"));
     let doubled = chain(60, |new, old| format!("struct S{new} {{ S{old} a, b; }};"));
     let (open, close) = ("-(".repeat(100), ")".repeat(100));
-    let deep = format!("template<int N> struct A {{ static const int v = {open}A<N + 1>::v{close}; }};");
+    let deep =
+        format!("template<int N> struct A {{ static const int v = {open}A<N + 1>::v{close}; }};");
     for (declarations, value, code) in [
-        (format!("struct S0 {{ uint v; }}; {nested}").as_str(), "0", "E0312"),
+        (
+            format!("struct S0 {{ uint v; }}; {nested}").as_str(),
+            "0",
+            "E0312",
+        ),
         (&format!("struct S0 {{}}; {doubled}"), "0", "E0312"),
         ("static uint a[65536][65536];", "a[0][0]", "E0312"),
-        ("template<int N> int f() { return f<N + 1>(); }", "f<0>()", "E0341"),
-        ("template<int N> auto f() { return f<N + 1>(); }", "f<0>()", "E0341"),
-        ("template<int N> struct A { A<N + 1> a; A<N + 2> b; };", "sizeof(A<0>)", "E0341"),
+        (
+            "template<int N> int f() { return f<N + 1>(); }",
+            "f<0>()",
+            "E0341",
+        ),
+        (
+            "template<int N> auto f() { return f<N + 1>(); }",
+            "f<0>()",
+            "E0341",
+        ),
+        (
+            "template<int N> struct A { A<N + 1> a; A<N + 2> b; };",
+            "sizeof(A<0>)",
+            "E0341",
+        ),
         (&deep, "A<0>::v", "E0341"),
-        ("template<int N> struct A; template<int N = A<>::v> struct A {};", "A<>::v", "E0341"),
-        ("int f(int a); int f(int a = f()) { return a; }", "f()", "E0314"),
+        (
+            "template<int N> struct A; template<int N = A<>::v> struct A {};",
+            "A<>::v",
+            "E0341",
+        ),
+        (
+            "int f(int a); int f(int a = f()) { return a; }",
+            "f()",
+            "E0314",
+        ),
     ] {
         let messages = errors(&kernel(declarations, &format!("io[0] = {value};")));
         assert_eq!(messages.matches("error[").count(), 1, "{messages}");

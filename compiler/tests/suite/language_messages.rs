@@ -45,7 +45,10 @@ ConstantBuffer<float> single;
 [[vk::binding(-1)]] Buffer<uint> misbound;
 out float loose;
 static_assert(sizeof(float3) == 16, \"rows are padded\");";
-    assert_snapshot!(errors(&kernel(declarations, "Node node = { 1, 2 }; io[0] = cells[0];")));
+    assert_snapshot!(errors(&kernel(
+        declarations,
+        "Node node = { 1, 2 }; io[0] = cells[0];"
+    )));
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod command;
 mod depth;
 mod diagnostics;
 mod files;
+mod language;
+mod language_messages;
 mod layout;
 mod library;
 mod listing;
