@@ -179,7 +179,8 @@ fn float_binary(op: Op, x: f64, y: f64) -> Option<f64> {
         Op::Min => libm::fmin(x, y),
         Op::Max => libm::fmax(x, y),
         Op::Pow => libm::pow(x, y),
-        Op::Atan2 => libm::atan2(x, y),
+        // Adding zero makes a negative zero positive, as Direct3D treats it here.
+        Op::Atan2 => libm::atan2(x + 0.0, y),
         Op::Step => f64::from(y >= x),
         _ => return None,
     })

@@ -50,6 +50,12 @@ impl Emitter<'_> {
                 self.extreme(op, left, right).0
             }
             Op::Clamp => self.clamp(&operands, values),
+            Op::Atan2 => {
+                // On Direct3D the angle of a negative zero is that of zero.
+                let is_zero = self.binary_with(Op::Equal, first, 0);
+                let y = self.replace(is_zero, 0, first);
+                self.call_library(Glsl::Atan2, result, &[y, last])
+            }
             Op::IsNan => self.is_nan(first),
             Op::IsInf => self.is_infinite(first),
             Op::CountBits => self.compute(Spv::BitCount, result, &[first.id]),
@@ -254,7 +260,7 @@ fn library_function(op: Op, kind: ScalarKind) -> Option<Glsl> {
         Op::Asin => Glsl::Asin,
         Op::Acos => Glsl::Acos,
         Op::Atan => Glsl::Atan,
-        Op::Atan2 => Glsl::Atan2,
+
         Op::Sinh => Glsl::Sinh,
         Op::Cosh => Glsl::Cosh,
         Op::Tanh => Glsl::Tanh,

@@ -176,8 +176,10 @@ impl Layouts {
         let mut size = self.place(ty, fields, &mut members, rules)?;
         if fields.iter().any(|field| field.offset.is_some()) {
             match self.check_explicit_offsets(ty, &members) {
-                // glslang allows it, and a buffer that is seen as words can hold it.
-                Err(Fault::Overlap(..)) if rules.packing == BufferLayout::Glslang => {}
+                // glslang allows it, as DXC does for loose globals. A view as words can hold it.
+                Err(Fault::Overlap(..))
+                    if rules.packing == BufferLayout::Glslang || self.loose_globals == Some(ty) => {
+                }
                 verdict => verdict?,
             }
         }

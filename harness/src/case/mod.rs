@@ -128,8 +128,8 @@ pub(crate) enum NagaGap {
     SampleInterpolation,
     SystemValues,
     WaveOperations,
-    NonUniformIndexing,
-    Int16,
+    #[serde(rename = "raw-64-bit-atomics")]
+    Raw64BitAtomics,
     RayQueries,
 }
 
@@ -139,13 +139,12 @@ impl NagaGap {
             Self::LayerCount => "the layer count of a texture array",
             Self::MultisampledArrays => "multisampled texture arrays",
             Self::LodQueries => "level-of-detail queries",
-            Self::SamplingOperands => "run-time offsets, LOD clamps and comparison above level 0",
+            Self::SamplingOperands => "LOD clamps and comparison above level 0",
             Self::TextureAtomics => "atomics on textures",
             Self::SampleInterpolation => "interpolation at a sample, centroid or offset",
             Self::SystemValues => "coverage, cull distance, layer and stencil system values",
-            Self::WaveOperations => "quad operations and some wave operations",
-            Self::NonUniformIndexing => "non-uniform indexing of resource arrays",
-            Self::Int16 => "16-bit integers",
+            Self::WaveOperations => "prefix operations on bits",
+            Self::Raw64BitAtomics => "64-bit atomics on a byte-address buffer",
             Self::RayQueries => "ray queries",
         }
     }
