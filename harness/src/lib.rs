@@ -6,11 +6,13 @@ mod case;
 mod command;
 mod compare;
 mod compile;
+mod dashboard;
 mod diff;
 mod execute;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+mod history;
 mod precision;
 mod prepare;
 mod read;

@@ -40,6 +40,9 @@ pub(crate) struct Run {
     pub shard: Option<Shard>,
     /// Shared by the shards of one run, such as a CI run's number.
     pub batch: Option<String>,
+    /// Keeps apart set-ups whose adapters have one id, such as a stable and a beta driver.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// Whether filters left tests out, so that an absent test need not be gone.
     pub filtered: bool,
 }
@@ -201,6 +204,31 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
+    pub const ALL: [Self; 8] = [
+        Self::Pass,
+        Self::Fail,
+        Self::Crash,
+        Self::Timeout,
+        Self::Skip,
+        Self::ExpectedFailure,
+        Self::UnexpectedPass,
+        Self::Flake,
+    ];
+
+    /// The history stores these words, so they cannot change.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+            Self::Skip => "skip",
+            Self::ExpectedFailure => "expected failure",
+            Self::UnexpectedPass => "unexpected pass",
+            Self::Flake => "flake",
+        }
+    }
+
     /// Whether it makes the run fail.
     pub fn is_failure(self) -> bool {
         matches!(

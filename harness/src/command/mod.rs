@@ -3,7 +3,10 @@
 
 mod adapters;
 mod bless;
+mod dashboard;
 mod diff;
+mod record;
+mod regressions;
 mod run;
 
 use std::process::ExitCode;
@@ -28,6 +31,12 @@ enum Command {
     Diff(Box<diff::Arguments>),
     /// Records what an adapter gives for `recorded` expectations
     Bless(bless::Arguments),
+    /// Adds result files to a history
+    Record(record::Arguments),
+    /// Says what changed between runs, and why. Exits with 1 on a regression
+    Regressions(regressions::Arguments),
+    /// Writes a history as a static site
+    Dashboard(dashboard::Arguments),
     /// The process that `run` starts to hold a device
     #[command(hide = true)]
     Worker,
@@ -43,6 +52,9 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
         Command::Adapters => adapters::run(),
         Command::Diff(arguments) => diff::run(*arguments),
         Command::Bless(arguments) => bless::run(arguments),
+        Command::Record(arguments) => record::run(arguments),
+        Command::Regressions(arguments) => regressions::run(arguments),
+        Command::Dashboard(arguments) => dashboard::run(arguments),
         Command::Worker => Ok(crate::worker::serve().map(|()| ExitCode::SUCCESS)?),
     }
 }

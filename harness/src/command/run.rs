@@ -25,6 +25,12 @@ pub(super) struct Arguments {
     /// A name that the result files of one run's shards share
     #[arg(long, value_name = "NAME")]
     batch: Option<String>,
+    /// Records that the tests are in the Ith of cargo-nextest's N partitions
+    #[arg(long, value_name = "I/N", conflicts_with = "shard", requires = "batch")]
+    partition: Option<Shard>,
+    /// Gives the adapters a history of their own, apart from others of the same kind
+    #[arg(long, value_name = "NAME")]
+    label: Option<String>,
     /// The commit to record [default: that of the repository that holds the cases]
     #[arg(long)]
     commit: Option<String>,
@@ -55,7 +61,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         harness_version: env!("CARGO_PKG_VERSION").into(),
         compiler,
         adapters: plan.adapters.clone(),
-        shard: arguments.shard,
+        shard: arguments.shard.or(arguments.partition),
+        label: arguments.label,
         batch: arguments.batch,
         filtered: plan.is_partial,
     };

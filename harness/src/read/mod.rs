@@ -84,7 +84,7 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
 }
 
 /// Lists files in name order. Hidden entries and Cargo's build folders hold no cases.
-fn walk(path: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+pub(crate) fn walk(path: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     if !path.is_dir() {
         files.push(path.to_owned());
         return Ok(());

@@ -40,7 +40,7 @@ fn test_case(test: &Test, suite: &str) -> TestCase {
         status.add_rerun(failure);
     }
     status
-        .set_type(super::word(test.outcome))
+        .set_type(test.outcome.word())
         .set_message(reason)
         .set_description(details);
     let mut case = TestCase::new(&test.case, status);

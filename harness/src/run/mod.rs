@@ -32,17 +32,6 @@ const INTERRUPTED: u8 = 130;
 /// What libtest gives a run with a failure.
 const FAILED: u8 = 101;
 
-const OUTCOMES: [(Outcome, &str); 8] = [
-    (Outcome::Pass, "pass"),
-    (Outcome::Fail, "fail"),
-    (Outcome::Crash, "crash"),
-    (Outcome::Timeout, "timeout"),
-    (Outcome::Skip, "skip"),
-    (Outcome::ExpectedFailure, "expected failure"),
-    (Outcome::UnexpectedPass, "unexpected pass"),
-    (Outcome::Flake, "flake"),
-];
-
 pub(crate) struct Settings {
     pub selection: Selection,
     pub libtest: Libtest,
@@ -59,10 +48,6 @@ struct Session {
     failures: PathBuf,
     /// `None` once the reports are closed.
     recorder: Mutex<Option<Recorder>>,
-}
-
-fn word(outcome: Outcome) -> &'static str {
-    OUTCOMES[outcome as usize].1
 }
 
 pub(crate) fn run(settings: Settings, plan: Plan, header: Run) -> anyhow::Result<ExitCode> {
@@ -180,11 +165,11 @@ fn summarise(tests: &[&Test], planned: usize) {
             test.reason.as_deref().unwrap_or_default()
         );
     }
-    let counts: Vec<_> = (OUTCOMES.iter())
-        .map(|&(outcome, word)| {
+    let counts: Vec<_> = (Outcome::ALL.iter())
+        .map(|&outcome| {
             (
                 tests.iter().filter(|test| test.outcome == outcome).count(),
-                word,
+                outcome.word(),
             )
         })
         .filter(|&(count, _)| count > 0)

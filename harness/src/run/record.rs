@@ -11,6 +11,7 @@ use std::time::Instant;
 use anyhow::Context;
 
 use super::junit;
+use crate::dashboard::Site;
 use crate::results::{CaseSource, End, Line, Run, Test, Writer};
 
 #[derive(clap::Args)]
@@ -22,6 +23,9 @@ pub(crate) struct Reports {
     /// Writes JUnit XML to this file
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Writes the dashboard's pages for this run to this folder
+    #[arg(long, value_name = "FOLDER")]
+    html: Option<PathBuf>,
 }
 
 pub(super) struct Recorder {
@@ -30,6 +34,7 @@ pub(super) struct Recorder {
     sources: HashSet<String>,
     results: Option<Writer>,
     junit: Option<File>,
+    html: Option<Site>,
     /// The first failure to write. The run goes on, so that its other reports are whole.
     error: Option<std::io::Error>,
 }
@@ -57,6 +62,7 @@ impl Recorder {
                 .junit
                 .map(|path| create(&path, |path| File::create(path))))
             .transpose()?,
+            html: reports.html.map(Site::create).transpose()?,
             error: None,
         };
         recorder.write(Line::Run(run));
@@ -89,6 +95,9 @@ impl Recorder {
             junit::report(self.tests())
                 .serialize(writer)
                 .context("cannot write the JUnit file")?;
+        }
+        if let Some(site) = &self.html {
+            site.write_run(self.lines)?;
         }
         self.error
             .map_or(Ok(()), Err)

@@ -73,7 +73,7 @@ impl Selection {
             None
         };
         let mut known = KnownFailures::default();
-        let mut is_partial = !filters.is_empty() || !self.skip.is_empty() || self.route.is_some();
+        let mut is_partial = !filters.is_empty() || !self.skip.is_empty();
         let mut cases: Vec<Arc<Found>> = Vec::new();
         for path in &paths {
             let suite = Suite::around(path);

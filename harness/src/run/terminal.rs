@@ -73,11 +73,8 @@ impl Terminal {
     pub fn show(&self, test: &Test) {
         if test.outcome.is_failure() || test.outcome == Outcome::Flake {
             let reason = test.reason.as_deref().unwrap_or_default();
-            self.bar.println(format!(
-                "{} {}: {reason}",
-                super::word(test.outcome),
-                test.name()
-            ));
+            self.bar
+                .println(format!("{} {}: {reason}", test.outcome.word(), test.name()));
         }
         self.bar.set_message(test.name());
         self.bar.inc(1);
