@@ -137,6 +137,8 @@ bitflags! {
         const CENTROID = 1 << 2;
         const SAMPLE = 1 << 3;
         const LINEAR = 1 << 4;
+        /// The input is an array of the triangle's three values. Only the passes set it.
+        const PER_VERTEX = 1 << 5;
     }
 }
 

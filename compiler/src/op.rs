@@ -177,6 +177,8 @@ pub(crate) enum Interpolant {
     Sample,
     /// At a `float2` offset, in pixels.
     Offset,
+    /// Not interpolated: as the `uint` vertex of the triangle gave it. The passes make it a load.
+    Vertex,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -267,9 +269,9 @@ pub(crate) enum ImageOp {
     Load {
         sparse: bool,
     },
-    /// `(image, coordinate, texel)`.
+    /// `(image, coordinate, [sample], texel)`.
     Store,
-    /// `(image, coordinate, [comparand], value)`; the old value.
+    /// `(image, coordinate, [sample], [comparand], value)`; the old value.
     Atomic(Atomic),
     /// `(image, [level])`; one `uint` for each dimension, then the layers. Mipmapped images take a
     /// level.

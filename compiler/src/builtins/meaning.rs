@@ -28,6 +28,7 @@ pub(crate) enum Math {
     Reciprocal,
     Mad,
     Pow,
+    Atan2,
     /// The argument times this.
     Scale(f64),
     Log10,

@@ -1,6 +1,6 @@
 //! The error for a call that fits no overload.
 
-use super::unify::{Binding, Misfit};
+use super::unify::{Binding, Misfit, OFFSETS};
 use super::{Call, Family, MISMATCH, Receivers};
 use crate::diagnostic::Report;
 use crate::options::Dialect;
@@ -34,6 +34,11 @@ impl Family {
                     argument.span,
                     format!("expected `{wanted}`, found `{found}`"),
                 )
+            }
+            (Some(Misfit::Offset(offset)), _) => {
+                let (least, most) = OFFSETS.into_inner();
+                let message = format!("an offset in `{name}` must be from {least} to {most}");
+                return Report::error(MISMATCH, program.expressions[offset].span, message);
             }
             (Some(Misfit::Template), Some(template)) => {
                 let template = show(template);

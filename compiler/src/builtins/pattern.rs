@@ -78,8 +78,12 @@ pub(super) enum Form {
     Product,
     /// One component for each dimension of the object.
     Spatial,
+    /// The same, in a range that an instruction can encode.
+    Offset,
     /// Those and the layer.
     Coordinate,
+    /// The same, and no truncation of something longer.
+    Subscript,
     /// Those and the level of a mipmapped texture.
     Location,
 }
@@ -111,7 +115,7 @@ bitflags! {
         const FLOAT16 = 1 << 7;
         const FLOAT32 = 1 << 8;
         const FLOAT64 = 1 << 9;
-        /// `half` and the `min16` types keep their names.
+        /// The `min16` types keep their precision.
         const NARROW = 1 << 10;
         /// The bits matter, so an argument of another width is refused.
         const EXACT = 1 << 11;
@@ -135,8 +139,8 @@ impl Scalars {
         };
         let flag = Self::from_bits_retain(narrowest.bits() << (scalar.bits() / 32));
         match scalar.width {
-            Width::Literal => false,
-            Width::Minimum | Width::Half => self.contains(flag | Self::NARROW),
+            Width::Literal | Width::Half => false,
+            Width::Minimum => self.contains(flag | Self::NARROW),
             _ => self.contains(flag),
         }
     }
@@ -159,8 +163,8 @@ impl Form {
             Self::Variable | Self::Transposed | Self::Factor | Self::Product => return None,
             Self::Fixed(shape) => return Some(shape),
             Self::Single => return Some(Shape::Scalar),
-            Self::Spatial => 0,
-            Self::Coordinate => layer,
+            Self::Spatial | Self::Offset => 0,
+            Self::Coordinate | Self::Subscript => layer,
             Self::Location => layer + level,
         };
         Some(match receiver.dimensions() + extra {

@@ -172,15 +172,9 @@ impl Program {
     /// Values of `T`: every allowed scalar in each kind of shape that is allowed.
     fn variables(&self) -> Vec<Numeric> {
         let matrix = |rows, columns| Shape::Matrix { rows, columns };
-        let has_place = self
-            .row
-            .formals
-            .iter()
-            .any(|each| each.passing == Passing::Place);
         let vectors = [Shape::Scalar, Shape::Vector(1), Shape::Vector(3)];
         let matrices = [matrix(1, 1), matrix(1, 3), matrix(4, 1), matrix(2, 3)];
         let shapes = match self.row.shapes {
-            _ if has_place => vec![Shape::Scalar],
             Shapes::Scalar => vec![Shape::Scalar],
             Shapes::Vector => vectors.into(),
             Shapes::Pairs => vec![Shape::Vector(2), Shape::Vector(4)],
@@ -276,12 +270,14 @@ impl Program {
         match (formal.passing, formal.name) {
             (Passing::Out, _) => self.local(&ty.to_string()),
             (Passing::Place, _) => self.global(&format!("groupshared {ty}")),
-            (_, "offset") if form == Form::Spatial => "1".into(),
+            (_, "offset") if form == Form::Offset => "1".into(),
             (_, "lane") => "1".into(),
             (_, "input") if self.is_for_pixels() => {
+                let is_flat = self.row.formals.iter().any(|each| each.name == "vertex");
+                let modifier = if is_flat { "nointerpolation " } else { "" };
                 let name = self.name();
                 self.parameters
-                    .push(format!("{ty} {name} : INPUT{}_", self.count));
+                    .push(format!("{modifier}{ty} {name} : INPUT{}_", self.count));
                 name
             }
             _ => {

@@ -4,13 +4,16 @@
 //! rank and the smallest shape that is not a scalar. Unifying changes nothing in the program, so
 //! an error message can run it again to learn what went wrong.
 
+use std::ops::RangeInclusive;
+
 use smallvec::SmallVec;
 
 use super::pattern::{Element, Form, Formal, Pattern, Scalars, Shapes};
 use super::receiver::{content, sampled_scalar};
-use super::{Builtin, Call, Parameter, Passing, Receivers, Resolved};
+use super::{Builtin, Call, Meaning, Memory, Parameter, Passing, Receivers, Resolved};
 use crate::arena::Handle;
 use crate::constant::Number;
+use crate::op::Atomic;
 use crate::options::{Dialect, Options};
 use crate::tree::{Expression, ExpressionKind, Program};
 use crate::types::{Numeric, Object, Scalar, ScalarKind, Shape, Type, TypeKind, Types, Width};
@@ -19,6 +22,8 @@ use crate::types::{Numeric, Object, Scalar, ScalarKind, Shape, Type, TypeKind, T
 pub(super) struct Binding<'a> {
     builtin: Builtin,
     receiver: Receivers,
+    /// glslang takes arguments that DXC refuses.
+    is_lenient: bool,
     object: Option<Type>,
     template: Option<Type>,
     /// Without the object.
@@ -32,7 +37,12 @@ pub(super) enum Misfit {
     Count,
     Template,
     Argument(Handle<Expression>, &'static Formal),
+    /// A constant offset is outside [`OFFSETS`].
+    Offset(Handle<Expression>),
 }
+
+/// What Direct3D's instructions can encode, and the least that Vulkan promises.
+pub(super) const OFFSETS: RangeInclusive<i8> = -8..=7;
 
 impl<'a> Binding<'a> {
     pub fn unify(
@@ -49,6 +59,7 @@ impl<'a> Binding<'a> {
         let mut binding = Self {
             builtin,
             receiver,
+            is_lenient: language == Dialect::Glslang,
             object: object.map(|object| program.expressions[object].ty),
             template: call.template,
             arguments,
@@ -59,13 +70,20 @@ impl<'a> Binding<'a> {
         };
         binding.check_counts(&program.types)?;
         for (argument, formal) in binding.pairs() {
-            if !binding.accepts(program, language, formal, program.expressions[argument].ty) {
+            if !binding.accepts(program, formal, program.expressions[argument].ty) {
                 return Err(Misfit::Argument(argument, formal));
+            }
+            if let Pattern::Value(_, Form::Offset) = formal.pattern
+                && !binding.is_lenient
+                && !numbers(program, argument)
+                    .all(|each| OFFSETS.contains(&(each.to_float() as i8)))
+            {
+                return Err(Misfit::Offset(argument));
             }
         }
         binding.variable = Numeric {
             scalar: binding.scalar(program)?,
-            shape: binding.shape(program, language)?,
+            shape: binding.shape(program)?,
         };
         Ok(binding)
     }
@@ -127,19 +145,16 @@ impl<'a> Binding<'a> {
     }
 
     /// Whether an argument of type `ty` can suit `formal`, whatever the others are.
-    fn accepts(&self, program: &Program, language: Dialect, formal: &Formal, ty: Type) -> bool {
+    fn accepts(&self, program: &Program, formal: &Formal, ty: Type) -> bool {
         let types = &program.types;
         match (formal.pattern, types.object(ty)) {
             (Pattern::Value(_, form), _) => match (value(types, ty), form.fixed(self.receiver)) {
                 (None, _) => false,
                 (Some(_), None) => true,
-                (Some(given), _) if form == Form::Single && language == Dialect::Dxc => {
-                    given.shape.count() == 1
-                }
                 (Some(given), Some(wanted)) if formal.passing == Passing::Out => {
-                    converts(wanted, given.shape)
+                    self.converts(wanted, given.shape, form)
                 }
-                (Some(given), Some(wanted)) => converts(given.shape, wanted),
+                (Some(given), Some(wanted)) => self.converts(given.shape, wanted, form),
             },
             (Pattern::Sampler(wanted), Some(Object::Sampler(kind))) => {
                 wanted.is_none_or(|wanted| wanted == kind)
@@ -172,6 +187,31 @@ impl<'a> Binding<'a> {
         }
     }
 
+    /// Whether splatting or truncating may take one shape to the other, in a parameter of `form`.
+    fn converts(&self, from: Shape, to: Shape, form: Form) -> bool {
+        let may_truncate = self.is_lenient || !matches!(form, Form::Single | Form::Subscript);
+        match (from, to) {
+            (Shape::Scalar, _) => true,
+            (_, Shape::Scalar) => may_truncate || from.count() == 1,
+            (Shape::Vector(from), Shape::Vector(to)) if from > to => may_truncate,
+            _ => from == to || (self.is_lenient && [1, to.count()].contains(&from.count())),
+        }
+    }
+
+    /// Whether an atomic's destination may have this type.
+    fn is_destination(&self, ty: Numeric) -> bool {
+        let row = self.builtin.row();
+        let adds_floats = self.is_lenient
+            && ty.scalar == Scalar::FLOAT
+            && row.meaning == Meaning::Memory(Memory::Atomic(Atomic::Add));
+        let is_shaped = match ty.shape {
+            Shape::Scalar => true,
+            Shape::Vector(_) => self.is_lenient,
+            Shape::Matrix { .. } => false,
+        };
+        is_shaped && (adds_floats || row.scalars.allows(ty.scalar))
+    }
+
     fn scalar(&self, program: &Program) -> Result<Scalar, Misfit> {
         let allowed = self.builtin.row().scalars;
         let mut combined: Option<(Scalar, Misfit)> = None;
@@ -182,7 +222,9 @@ impl<'a> Binding<'a> {
             let own = numeric(program, argument).scalar;
             let misfit = Misfit::Argument(argument, formal);
             combined = match (formal.passing, combined) {
-                (Passing::Place, _) if allowed.allows(own) => return Ok(own),
+                (Passing::Place, _) if self.is_destination(numeric(program, argument)) => {
+                    return Ok(own);
+                }
                 (Passing::Place, _) => return Err(misfit),
                 (Passing::Out, _) => combined,
                 (Passing::In, Some((earlier, _))) => Some((earlier.common(own), misfit)),
@@ -200,15 +242,15 @@ impl<'a> Binding<'a> {
             let sized = sized.reduce(Scalar::common).unwrap_or(combined);
             return Ok(nearest(allowed, sized));
         }
-        match nearest(allowed, combined) {
-            chosen if allowed.contains(Scalars::EXACT) && chosen.bits() != combined.bits() => {
-                Err(misfit)
-            }
-            chosen => Ok(chosen),
+        let chosen = nearest(allowed, combined);
+        let is_bool = combined == Scalar::BOOL && !self.is_lenient;
+        match allowed.contains(Scalars::EXACT) && (is_bool || chosen.bits() != combined.bits()) {
+            true => Err(misfit),
+            false => Ok(chosen),
         }
     }
 
-    fn shape(&self, program: &Program, language: Dialect) -> Result<Shape, Misfit> {
+    fn shape(&self, program: &Program) -> Result<Shape, Misfit> {
         let allowed = self.builtin.row().shapes;
         let mut shape = Shape::Scalar;
         for (argument, formal) in self.pairs() {
@@ -216,22 +258,20 @@ impl<'a> Binding<'a> {
                 continue;
             }
             let own = numeric(program, argument).shape;
-            let misfit = Misfit::Argument(argument, formal);
-            match (allowed, own) {
-                (Shapes::Scalar, _) if own.count() > 1 => return Err(misfit),
-                (Shapes::Scalar, _) if formal.passing != Passing::Place => {}
-                (Shapes::Vector | Shapes::Pairs, Shape::Matrix { .. }) if own.count() > 1 => {
-                    return Err(misfit);
-                }
-                (Shapes::Pairs, Shape::Vector(3)) => return Err(misfit),
-                (Shapes::Matrix | Shapes::Square, Shape::Vector(2..)) => return Err(misfit),
-                _ if formal.passing == Passing::Place => return Ok(own),
-                _ => shape = meet(shape, own, language).ok_or(misfit)?,
+            if formal.passing == Passing::Place {
+                return Ok(own);
             }
+            let common = match (allowed, own) {
+                (Shapes::Scalar, _) => (own.count() == 1).then_some(shape),
+                (Shapes::Pairs, Shape::Vector(1 | 3))
+                | (Shapes::Vector | Shapes::Pairs, Shape::Matrix { .. })
+                | (Shapes::Matrix | Shapes::Square, Shape::Vector(_)) => None,
+                _ => meet(shape, own),
+            };
+            shape = common.ok_or(Misfit::Argument(argument, formal))?;
         }
         Ok(match (allowed, shape) {
-            (Shapes::Vector, Shape::Matrix { .. }) => Shape::Scalar,
-            (Shapes::Pairs, _) if shape.count() == 1 => Shape::Vector(2),
+            (Shapes::Pairs, Shape::Scalar) => Shape::Vector(2),
             (Shapes::Square, Shape::Matrix { rows, columns }) => Shape::Matrix {
                 rows: rows.min(columns),
                 columns: rows.min(columns),
@@ -262,7 +302,7 @@ impl<'a> Binding<'a> {
             Element::Half if options.enable_16bit_types => {
                 Scalar::new(ScalarKind::Float, Width::Bits16)
             }
-            Element::Half => Scalar::new(ScalarKind::Float, Width::Half),
+            Element::Half => Scalar::FLOAT,
             Element::Sampled => sampled_scalar(&program.types, self.object?),
         };
         let shape = match (form, self.variable.shape) {
@@ -300,21 +340,10 @@ fn is_data(types: &Types, ty: Type) -> bool {
         )
 }
 
-/// Whether splatting or truncating takes one shape to the other.
-fn converts(from: Shape, to: Shape) -> bool {
-    match (from, to) {
-        _ if from.count() == 1 || to.count() == 1 => true,
-        (Shape::Vector(from), Shape::Vector(to)) => from >= to,
-        _ => from.count() == to.count(),
-    }
-}
-
-/// The shape that arguments of both shapes are converted to.
-fn meet(left: Shape, right: Shape, language: Dialect) -> Option<Shape> {
+/// The shape that arguments of both shapes are converted to. A vector and a matrix have none.
+fn meet(left: Shape, right: Shape) -> Option<Shape> {
     match (left, right) {
-        (Shape::Scalar, _) => Some(right),
-        _ if right.count() == 1 => Some(left),
-        _ if left.count() == 1 => Some(right),
+        (Shape::Scalar, other) | (other, Shape::Scalar) => Some(other),
         (Shape::Vector(left), Shape::Vector(right)) => Some(Shape::Vector(left.min(right))),
         (
             Shape::Matrix { rows, columns },
@@ -326,7 +355,7 @@ fn meet(left: Shape, right: Shape, language: Dialect) -> Option<Shape> {
             rows: rows.min(other_rows),
             columns: columns.min(other_columns),
         }),
-        _ => (language == Dialect::Glslang && left.count() == right.count()).then_some(left),
+        _ => None,
     }
 }
 
@@ -370,26 +399,31 @@ fn nearest(allowed: Scalars, scalar: Scalar) -> Scalar {
 
 /// An argument's scalar, or for a literal the first of 32 and 64 bits that holds it.
 fn concrete_scalar(program: &Program, argument: Handle<Expression>) -> Scalar {
-    let Numeric { scalar, shape } = numeric(program, argument);
-    let (Width::Literal, kind) = (scalar.width, scalar.kind) else {
+    let scalar = numeric(program, argument).scalar;
+    if scalar.width != Width::Literal {
         return scalar;
-    };
-    let narrow = Scalar::new(kind, Width::Bits32);
-    let ExpressionKind::Constant(constant) = program.expressions[argument].kind else {
-        return narrow;
-    };
-    let fits = |candidate: &Scalar| {
-        let numbers =
-            (0..shape.count()).map(|each| program.constants.number(&program.types, constant, each));
-        { numbers }.all(|each| Number::from_bits(*candidate, each.to_bits(*candidate)) == each)
-    };
-    match kind {
-        ScalarKind::Float => narrow,
-        _ => [narrow, Scalar::UINT]
-            .into_iter()
-            .find(fits)
-            .unwrap_or(Scalar::new(kind, Width::Bits64)),
     }
+    let [narrow, wide] =
+        [Width::Bits32, Width::Bits64].map(|width| Scalar::new(scalar.kind, width));
+    let holds = |&candidate: &Scalar| {
+        let survives = |each: Number| Number::from_bits(candidate, each.to_bits(candidate)) == each;
+        scalar.kind == ScalarKind::Float || numbers(program, argument).all(survives)
+    };
+    [narrow, Scalar::UINT]
+        .into_iter()
+        .find(holds)
+        .unwrap_or(wide)
+}
+
+/// The components of a numeric argument, if it is a constant.
+fn numbers(program: &Program, argument: Handle<Expression>) -> impl Iterator<Item = Number> {
+    let count = numeric(program, argument).shape.count();
+    (0..count).map_while(move |index| match program.expressions[argument].kind {
+        ExpressionKind::Constant(constant) => {
+            Some(program.constants.number(&program.types, constant, index))
+        }
+        _ => None,
+    })
 }
 
 /// An argument's type, with a literal given a width.

@@ -9,8 +9,7 @@ use crate::source::Span;
 use crate::syntax::{self, Path};
 use crate::tree::ExpressionKind;
 use crate::types::{
-    Access, BufferKind, Dimension, FieldRole, Image, Object, Scalar, ScalarKind, Shape, Type,
-    TypeKind,
+    Access, BufferKind, FieldRole, Image, Object, Scalar, ScalarKind, Shape, Type, TypeKind,
 };
 
 type Components = smallvec::SmallVec<[u32; 4]>;
@@ -196,7 +195,7 @@ impl Checker<'_> {
             let message = format!("`{ty}` has no member `{name}`");
             return self.fail(Report::error(codes::NO_MEMBER, path.span, message));
         };
-        self.builtin_call(family, &[image, level, position], None, span)
+        self.texel(family, &[image, level, position], span)
     }
 
     fn image(&self, ty: Type) -> Option<Image> {
@@ -218,11 +217,6 @@ impl Checker<'_> {
                 kind: BufferKind::Structured,
                 ..
             }) => self.build(self.span(base)).contents(base),
-            TypeKind::Object(Object::Image(image))
-                if image.access != Access::Read && !image.multisampled =>
-            {
-                return self.texel(base, image, index, span);
-            }
             _ => return self.indirect_element(base, index, span),
         };
         let index = self.index_value(index);
@@ -259,11 +253,11 @@ impl Checker<'_> {
         }
     }
 
-    /// A subscript that is a method, of a read-only texture or of a struct.
+    /// A subscript that is a method, of a texture or of a struct.
     fn indirect_element(&mut self, base: Node, index: Node, span: Span) -> Node {
         let ty = self.ty(base);
         if let Some(family) = Family::method(&self.program.types, ty, Family::SUBSCRIPT) {
-            return self.builtin_call(family, &[base, index], None, span);
+            return self.texel(family, &[base, index], span);
         }
         self.overloaded_operator("[]", &[base, index], span)
             .unwrap_or_else(|| {
@@ -276,19 +270,34 @@ impl Checker<'_> {
             })
     }
 
-    fn texel(&mut self, image: Node, ty: Image, position: Node, span: Span) -> Node {
-        let dimensions = match ty.dimension {
-            Dimension::One | Dimension::Buffer => 1,
-            Dimension::Two | Dimension::Subpass => 2,
-            Dimension::Three | Dimension::Cube => 3,
+    /// A call of one of a texture's subscripts, which is an l-value if the texture is writable.
+    fn texel(&mut self, family: Family, arguments: &[Node], span: Span) -> Node {
+        let call = self.builtin_call(family, arguments, None, span);
+        let ExpressionKind::Builtin { arguments, .. } = self.kind(call) else {
+            return call;
         };
-        let wanted = self
-            .build(span)
-            .vector_type(Scalar::INT, dimensions + u32::from(ty.arrayed));
-        let coordinate = self.convert(position, wanted);
-        let kind = ExpressionKind::Texel { image, coordinate };
-        self.poisoned(&[coordinate])
-            .unwrap_or_else(|| self.node(kind, ty.element, span))
+        let (image, sample, mut coordinate) = match self.program.expression_lists[arguments] {
+            [image, sample, coordinate] => (image, Some(sample), coordinate),
+            [image, coordinate] => (image, None, coordinate),
+            _ => return call,
+        };
+        let Some(ty) = self
+            .image(self.ty(image))
+            .filter(|ty| ty.access != Access::Read)
+        else {
+            return call;
+        };
+        if ty.multisampled {
+            let mut build = self.build(span);
+            let sample = sample.unwrap_or_else(|| build.zero(Type::INT));
+            let whole = build.vector_type(Scalar::INT, 3 + u32::from(ty.arrayed));
+            coordinate = build.construct(whole, &[coordinate, sample]);
+        }
+        self.node(
+            ExpressionKind::Texel { image, coordinate },
+            ty.element,
+            span,
+        )
     }
 
     /// An index as an `int` or a `uint`.

@@ -95,6 +95,7 @@ fn component(op: Op, scalar: Scalar, operands: &[Number]) -> Option<Number> {
         (_, &[Integer(x)]) => Integer(integer_unary(op, scalar, x)?),
         (_, &[Integer(x), Integer(y)]) => Integer(integer_binary(op, scalar, x, y)?),
         (Op::Clamp, &[Integer(x), Integer(low), Integer(high)]) => Integer(x.max(low).min(high)),
+        (Op::Remainder, &[Float(x), Float(y)]) => Float(remainder(scalar, x, y)),
         (_, &[Float(x)]) => Float(float_unary(op, x)?),
         (_, &[Float(x), Float(y)]) => Float(float_binary(op, x, y)?),
         (_, &[Float(x), Float(y), Float(z)]) => Float(float_ternary(op, x, y, z)?),
@@ -175,7 +176,6 @@ fn float_binary(op: Op, x: f64, y: f64) -> Option<f64> {
         Op::Subtract => x - y,
         Op::Multiply => x * y,
         Op::Divide => x / y,
-        Op::Remainder => x % y,
         Op::Min => libm::fmin(x, y),
         Op::Max => libm::fmax(x, y),
         Op::Pow => libm::pow(x, y),
@@ -184,6 +184,12 @@ fn float_binary(op: Op, x: f64, y: f64) -> Option<f64> {
         Op::Step => f64::from(y >= x),
         _ => return None,
     })
+}
+
+/// GPUs have no exact remainder. Rounding each step as they do makes `0.15 % 0.05` zero here too.
+fn remainder(scalar: Scalar, x: f64, y: f64) -> f64 {
+    let round = |value| Number::from_bits(scalar, Number::Float(value).to_bits(scalar)).to_float();
+    x - round(y * round(x / y).trunc())
 }
 
 fn float_ternary(op: Op, x: f64, y: f64, z: f64) -> Option<f64> {

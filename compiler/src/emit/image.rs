@@ -274,12 +274,7 @@ impl Emitter<'_> {
             self.stored_texel(texture, operands[operands.len() - 1]).id,
         ]);
         if texture.image.multisampled {
-            let sample = if operands.len() > 3 {
-                self.value(operands[2])
-            } else {
-                self.uint(0).id
-            };
-            call.add(ImageOperands::SAMPLE, &[sample]);
+            call.add(ImageOperands::SAMPLE, &[self.value(operands[2])]);
         }
         self.body.code.push(Spv::ImageWrite, &call.words);
         NO_RESULT
@@ -298,11 +293,15 @@ impl Emitter<'_> {
                 "use an `RWStructuredBuffer` or an `RWBuffer`",
             );
         }
-        let arguments = self.atomic_arguments(&operands[2..]);
+        let (sample, values) = operands[2..].split_at(texture.image.multisampled.into());
+        let arguments = self.atomic_arguments(values);
         let texel = [
             self.descriptor_pointer(bound, bound.resource.variable, texture.ty),
             self.texel_coordinate(texture, operands[1]),
-            self.uint(0).id,
+            match sample {
+                &[sample] => self.value(sample),
+                _ => self.uint(0).id,
+            },
         ];
         let scalar = self.vector_type(Vector::new(texture.scalar, 1));
         let ty = self.pointer_type(StorageClass::Image, scalar);

@@ -261,6 +261,7 @@ impl Emitter<'_> {
             Interpolant::Centroid => Glsl::InterpolateAtCentroid,
             Interpolant::Sample => Glsl::InterpolateAtSample,
             Interpolant::Offset => Glsl::InterpolateAtOffset,
+            Interpolant::Vertex => unreachable!("the passes load a vertex's value"),
         };
         let arguments = self.values(operands);
         self.glsl(function, self.vector_of(ty), &arguments).id

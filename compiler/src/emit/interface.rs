@@ -118,6 +118,7 @@ impl Emitter<'_> {
             (Interpolation::NO_PERSPECTIVE, Decoration::NoPerspective),
             (Interpolation::CENTROID, Decoration::Centroid),
             (Interpolation::SAMPLE, Decoration::Sample),
+            (Interpolation::PER_VERTEX, Decoration::PerVertexKHR),
         ] {
             if interpolation.contains(flag) {
                 self.writer.decorate(id, decoration, &[]);
@@ -125,6 +126,12 @@ impl Emitter<'_> {
         }
         if interpolation.contains(Interpolation::SAMPLE) {
             self.require(Capability::SampleRateShading);
+        }
+        if interpolation.contains(Interpolation::PER_VERTEX) {
+            if self.naga {
+                return self.not_in_wgpu("`GetAttributeAtVertex`", USE_VULKAN);
+            }
+            self.require(Capability::FragmentBarycentricKHR);
         }
     }
 

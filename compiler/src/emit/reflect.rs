@@ -216,7 +216,12 @@ impl Emitter<'_> {
             Slot::Location { location, index } => (Some(location), index, None),
             Slot::BuiltIn(built_in) => (None, None, Some(format!("{built_in:?}"))),
         };
-        let mut ty = global.ty;
+        let is_per_vertex = variable.interpolation.contains(Interpolation::PER_VERTEX);
+        let declared = match self.types[global.ty] {
+            TypeKind::Array { element, .. } if is_per_vertex => element,
+            _ => global.ty,
+        };
+        let mut ty = declared;
         while let TypeKind::Array { element, .. } = self.types[ty] {
             ty = element;
         }
@@ -235,10 +240,10 @@ impl Emitter<'_> {
             location,
             index,
             built_in,
-            hlsl_type: self.types.display(global.ty, self.symbols).to_string(),
+            hlsl_type: self.types.display(declared, self.symbols).to_string(),
             scalar: scalar_type(self.first_scalar(ty).unwrap_or(Scalar::FLOAT)),
             components,
-            vectors: self.types.summary(global.ty).leaves / components,
+            vectors: self.types.summary(declared).leaves / components,
             flat: variable.interpolation.contains(Interpolation::FLAT),
         }
     }

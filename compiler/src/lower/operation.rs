@@ -85,7 +85,7 @@ impl Lowerer<'_> {
                 },
             ) => {
                 let code = Code::Op(Op::Image(ImageOp::Atomic(atomic)));
-                (code, Operands::from_slice(&[image, coordinate]))
+                (code, self.texel_operands(image, coordinate))
             }
             (Op::Atomic(_), _) => {
                 let span = self.program.expressions[target].span;

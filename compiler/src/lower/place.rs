@@ -10,7 +10,7 @@ use crate::global::{Global, ResourceFlags, Space};
 use crate::ir::{Code, Flags, Operands, Root, Swizzle, Value};
 use crate::op::{ImageOp, Op};
 use crate::tree::{Expression, ExpressionKind as Kind, Local};
-use crate::types::{BufferKind, Object, Shape, Type};
+use crate::types::{BufferKind, Object, Scalar, Shape, Type};
 
 #[derive(Clone)]
 pub(super) enum Place {
@@ -322,7 +322,8 @@ impl Lowerer<'_> {
                 ty,
             } => {
                 let (op, texel) = (ImageOp::Load { sparse: false }, self.texel_type(image));
-                let texel = self.builder.op(Op::Image(op), texel, &[image, coordinate]);
+                let operands = self.texel_operands(image, coordinate);
+                let texel = self.builder.op(Op::Image(op), texel, &operands);
                 self.flat_cast(ty, &[texel])
             }
             Place::Part { ref base, index } => {
@@ -357,7 +358,8 @@ impl Lowerer<'_> {
                 let texel = self.texel_type(image);
                 let padding = self.builder.zero(texel);
                 let texel = self.flat_cast(texel, &[value, padding]);
-                let operands = [image, coordinate, texel];
+                let mut operands = self.texel_operands(image, coordinate);
+                operands.push(texel);
                 self.builder
                     .op(Op::Image(ImageOp::Store), Type::VOID, &operands);
             }
@@ -440,6 +442,21 @@ impl Lowerer<'_> {
         };
         self.builder.flags = flags;
         result
+    }
+
+    /// The image, the coordinate and, in a multisampled image, the sample that ends the coordinate.
+    pub(super) fn texel_operands(&mut self, image: Value, coordinate: Value) -> Operands {
+        let mut operands = Operands::from_slice(&[image, coordinate]);
+        let ty = self.builder.type_of(image);
+        if let Some(Object::Image(ty)) = self.builder.module.types.object(ty)
+            && ty.multisampled
+        {
+            let count = 2 + u8::from(ty.arrayed);
+            let position = self.builder.module.types.vector(Scalar::INT, count);
+            operands[1] = self.flat_cast(position, &[coordinate]);
+            operands.push(self.builder.extract(coordinate, count.into()));
+        }
+        operands
     }
 
     fn texel_type(&mut self, image: Value) -> Type {

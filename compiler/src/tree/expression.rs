@@ -53,7 +53,7 @@ pub(crate) enum ExpressionKind {
         swizzle: Swizzle,
     },
     /// `image[coordinate]` of a writable image, as an l-value of the image's element type. The
-    /// coordinate is `int`s.
+    /// coordinate is `int`s, and in a multisampled image ends with the sample.
     Texel {
         image: Handle<Expression>,
         coordinate: Handle<Expression>,

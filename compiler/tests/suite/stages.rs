@@ -337,8 +337,7 @@ fn interpolation_modifiers_become_decorations() {
 
 #[test]
 fn conventions_adjust_positions_and_ids() {
-    let source =
-        "float4 main(uint v : SV_VertexID, uint i : SV_InstanceID) : SV_Position { return float4(v, i, 0, 1); }";
+    let source = "float4 main(uint v : SV_VertexID, uint i : SV_InstanceID) : SV_Position { return float4(v, i, 0, 1); }";
     let mut options = Options::default();
     options.conventions.invert_y = true;
     options.conventions.subtract_base_instance = true;

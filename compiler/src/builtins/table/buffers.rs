@@ -41,25 +41,25 @@ pub(super) const SYNCHRONISATION: &[Row] = rows! {
     "DeviceMemoryBarrierWithGroupSync"() = synchronised(DEVICE);
     "GroupMemoryBarrier"() = Core(Op::Barrier(GROUP));
     "GroupMemoryBarrierWithGroupSync"() = synchronised(GROUP);
-    "InterlockedAdd"<ATOMS_AND_FLOAT, Vector>(destination: place(T), value: T; original: out(T))
+    "InterlockedAdd"<ATOMS, Scalar>(destination: place(T), value: T; original: out(T))
         = atomic(Atomic::Add);
-    "InterlockedAnd"<ATOMS, Vector>(destination: place(T), value: T; original: out(T))
+    "InterlockedAnd"<ATOMS, Scalar>(destination: place(T), value: T; original: out(T))
         = atomic(Atomic::And);
-    "InterlockedCompareExchange"<ATOMS, Vector>(
+    "InterlockedCompareExchange"<ATOMS, Scalar>(
         destination: place(T), comparand: T, value: T, original: out(T)
     ) = atomic(Atomic::CompareExchange);
-    "InterlockedCompareStore"<ATOMS, Vector>(destination: place(T), comparand: T, value: T)
+    "InterlockedCompareStore"<ATOMS, Scalar>(destination: place(T), comparand: T, value: T)
         = atomic(Atomic::CompareExchange);
-    "InterlockedExchange"<ATOMS_AND_FLOAT, Vector>(
+    "InterlockedExchange"<ATOMS_AND_FLOAT, Scalar>(
         destination: place(T), value: T, original: out(T)
     ) = atomic(Atomic::Exchange);
-    "InterlockedMax"<ATOMS, Vector>(destination: place(T), value: T; original: out(T))
+    "InterlockedMax"<ATOMS, Scalar>(destination: place(T), value: T; original: out(T))
         = atomic(Atomic::Max);
-    "InterlockedMin"<ATOMS, Vector>(destination: place(T), value: T; original: out(T))
+    "InterlockedMin"<ATOMS, Scalar>(destination: place(T), value: T; original: out(T))
         = atomic(Atomic::Min);
-    "InterlockedOr"<ATOMS, Vector>(destination: place(T), value: T; original: out(T))
+    "InterlockedOr"<ATOMS, Scalar>(destination: place(T), value: T; original: out(T))
         = atomic(Atomic::Or);
-    "InterlockedXor"<ATOMS, Vector>(destination: place(T), value: T; original: out(T))
+    "InterlockedXor"<ATOMS, Scalar>(destination: place(T), value: T; original: out(T))
         = atomic(Atomic::Xor);
 };
 

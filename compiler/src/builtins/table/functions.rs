@@ -12,7 +12,7 @@ pub(super) const ARITHMETIC: &[Row] = rows! {
     "and"<TRUTHS, Any>(x: T, y: T) -> T = Core(Op::LogicalAnd);
     "asin"<FLOATS, Any>(x: T) -> T = Core(Op::Asin);
     "atan"<FLOATS, Any>(x: T) -> T = Core(Op::Atan);
-    "atan2"<FLOATS, Any>(y: T, x: T) -> T = Core(Op::Atan2);
+    "atan2"<FLOATS, Any>(y: T, x: T) -> T = Meaning::Math(Math::Atan2);
     "ceil"<FLOATS, Any>(x: T) -> T = Core(Op::Ceil);
     "clamp"<NUMBERS, Any>(x: T, low: T, high: T) -> T = Core(Op::Clamp);
     "cos"<FLOATS, Any>(x: T) -> T = Core(Op::Cos);
@@ -201,6 +201,8 @@ pub(super) const PIXELS: &[Row] = rows! {
     "EvaluateAttributeSnapped"<INTERPOLATED, Any>(input: T, offset: INT2) -> T
         = Meaning::Pipeline(Pipeline::Snapped);
     "fwidth"<FLOATS, Any>(x: T) -> T = derivative(Derivative::Width, Fineness::Any);
+    "GetAttributeAtVertex"<VALUES, Any>(input: T, vertex: UINT) -> T
+        = Core(Op::Interpolate(Interpolant::Vertex));
     "IsHelperLane"() -> BOOL = Core(Op::IsHelperLane);
 };
 

@@ -103,7 +103,6 @@ pub(super) const UNSUPPORTED: &[Row] = rows! {
     "Barrier"(memory: UINT, semantics: UINT) = Unsupported;
     "Barrier"(resource: OPAQUE, semantics: UINT) = Unsupported;
     "GetRemainingRecursionLevels"() -> UINT = Unsupported;
-    "GetAttributeAtVertex"<VALUES, Any>(input: T, vertex: UINT) -> T = Unsupported;
 
     // Device addresses, clocks and inline SPIR-V.
     "vk::ext_execution_mode"(mode: UINT; operands: REST) = Unsupported;
@@ -124,28 +123,7 @@ pub(super) const UNSUPPORTED: &[Row] = rows! {
     "InterlockedCompareStoreFloatBitwise"<SINGLE, Scalar>(
         destination: place(T), comparand: T, value: T
     ) = Unsupported;
-    GATHERED "GatherCmpGreen"(
-        sampler: COMPARER, location: POSITION, reference: FLOAT; offset: OFFSET, status: STATUS
-    ) -> GATHERED = Unsupported;
-    PLANES "GatherCmpGreen"(
-        sampler: COMPARER, location: POSITION, reference: FLOAT,
-        offset1: INT2, offset2: INT2, offset3: INT2, offset4: INT2; status: STATUS
-    ) -> GATHERED = Unsupported;
-    GATHERED "GatherCmpBlue"(
-        sampler: COMPARER, location: POSITION, reference: FLOAT; offset: OFFSET, status: STATUS
-    ) -> GATHERED = Unsupported;
-    PLANES "GatherCmpBlue"(
-        sampler: COMPARER, location: POSITION, reference: FLOAT,
-        offset1: INT2, offset2: INT2, offset3: INT2, offset4: INT2; status: STATUS
-    ) -> GATHERED = Unsupported;
-    GATHERED "GatherCmpAlpha"(
-        sampler: COMPARER, location: POSITION, reference: FLOAT; offset: OFFSET, status: STATUS
-    ) -> GATHERED = Unsupported;
-    PLANES "GatherCmpAlpha"(
-        sampler: COMPARER, location: POSITION, reference: FLOAT,
-        offset1: INT2, offset2: INT2, offset3: INT2, offset4: INT2; status: STATUS
-    ) -> GATHERED = Unsupported;
     PLANES "GatherRaw"(
-        sampler: SAMPLER, location: POSITION; offset: OFFSET, status: STATUS
+        sampler: SAMPLER, location: POSITION; offset: GATHER_OFFSET, status: STATUS
     ) -> GATHERED = Unsupported;
 };

@@ -11,7 +11,7 @@ use super::pattern::Row;
 use crate::symbol::hash;
 
 /// Each with the heading that the reference page gives it. Overloads are tried in this order.
-pub(super) static SECTIONS: [(&str, &[Row]); 14] = [
+pub(super) static SECTIONS: [(&str, &[Row]); 15] = [
     ("Arithmetic", functions::ARITHMETIC),
     ("Vectors and matrices", functions::GEOMETRY),
     ("Bits and packing", functions::BITS),
@@ -21,6 +21,7 @@ pub(super) static SECTIONS: [(&str, &[Row]); 14] = [
     ("Debugging", functions::DEBUGGING),
     ("Atomics and barriers", buffers::SYNCHRONISATION),
     ("Textures and typed buffers", textures::METHODS),
+    ("Gathers", textures::GATHERS),
     ("Direct3D 9 sampling", textures::LEGACY),
     ("Structured and byte-address buffers", buffers::METHODS),
     ("Geometry streams", buffers::STREAMS),

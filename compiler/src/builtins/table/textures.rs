@@ -20,57 +20,42 @@ const fn detail(component: u8) -> Meaning {
     Meaning::Texture(Texture::LevelOfDetail { component })
 }
 
+/// The two rows of each method that gathers one component, or compares.
+macro_rules! gathers {
+    ($($name:literal $component:literal $sampler:ident $($reference:ident)?;)*) => {
+        rows! {$(
+            GATHERED $name(
+                sampler: $sampler, location: POSITION $(, $reference: FLOAT)?;
+                offset: GATHER_OFFSET, status: STATUS
+            ) -> GATHERED = gather($component);
+            PLANES $name(
+                sampler: $sampler, location: POSITION, $($reference: FLOAT,)?
+                offset1: INT2, offset2: INT2, offset3: INT2, offset4: INT2; status: STATUS
+            ) -> GATHERED = gather($component);
+        )*}
+    };
+}
+
+// Only depth formats can be compared, and they have one component whichever is named.
+pub(super) const GATHERS: &[Row] = gathers! {
+    "Gather" 0 SAMPLER;
+    "GatherRed" 0 SAMPLER;
+    "GatherGreen" 1 SAMPLER;
+    "GatherBlue" 2 SAMPLER;
+    "GatherAlpha" 3 SAMPLER;
+    "GatherCmp" 0 COMPARER reference;
+    "GatherCmpRed" 0 COMPARER reference;
+    "GatherCmpGreen" 0 COMPARER reference;
+    "GatherCmpBlue" 0 COMPARER reference;
+    "GatherCmpAlpha" 0 COMPARER reference;
+};
+
 pub(super) const METHODS: &[Row] = rows! {
     MIPMAPPED "CalculateLevelOfDetail"(sampler: ANY_SAMPLER, location: DIRECTION) -> FLOAT
         = detail(0);
     MIPMAPPED "CalculateLevelOfDetailUnclamped"(sampler: ANY_SAMPLER, location: DIRECTION) -> FLOAT
         = detail(1);
     "CheckAccessFullyMapped"(status: UINT) -> BOOL = Core(Op::Image(ImageOp::IsResident));
-    GATHERED "Gather"(
-        sampler: SAMPLER, location: POSITION; offset: OFFSET, status: STATUS
-    ) -> GATHERED = gather(0);
-    GATHERED "GatherRed"(
-        sampler: SAMPLER, location: POSITION; offset: OFFSET, status: STATUS
-    ) -> GATHERED = gather(0);
-    PLANES "GatherRed"(
-        sampler: SAMPLER, location: POSITION,
-        offset1: INT2, offset2: INT2, offset3: INT2, offset4: INT2; status: STATUS
-    ) -> GATHERED = gather(0);
-    GATHERED "GatherGreen"(
-        sampler: SAMPLER, location: POSITION; offset: OFFSET, status: STATUS
-    ) -> GATHERED = gather(1);
-    PLANES "GatherGreen"(
-        sampler: SAMPLER, location: POSITION,
-        offset1: INT2, offset2: INT2, offset3: INT2, offset4: INT2; status: STATUS
-    ) -> GATHERED = gather(1);
-    GATHERED "GatherBlue"(
-        sampler: SAMPLER, location: POSITION; offset: OFFSET, status: STATUS
-    ) -> GATHERED = gather(2);
-    PLANES "GatherBlue"(
-        sampler: SAMPLER, location: POSITION,
-        offset1: INT2, offset2: INT2, offset3: INT2, offset4: INT2; status: STATUS
-    ) -> GATHERED = gather(2);
-    GATHERED "GatherAlpha"(
-        sampler: SAMPLER, location: POSITION; offset: OFFSET, status: STATUS
-    ) -> GATHERED = gather(3);
-    PLANES "GatherAlpha"(
-        sampler: SAMPLER, location: POSITION,
-        offset1: INT2, offset2: INT2, offset3: INT2, offset4: INT2; status: STATUS
-    ) -> GATHERED = gather(3);
-    GATHERED "GatherCmp"(
-        sampler: COMPARER, location: POSITION, reference: FLOAT; offset: OFFSET, status: STATUS
-    ) -> GATHERED = gather(0);
-    PLANES "GatherCmp"(
-        sampler: COMPARER, location: POSITION, reference: FLOAT,
-        offset1: INT2, offset2: INT2, offset3: INT2, offset4: INT2; status: STATUS
-    ) -> GATHERED = gather(0);
-    GATHERED "GatherCmpRed"(
-        sampler: COMPARER, location: POSITION, reference: FLOAT; offset: OFFSET, status: STATUS
-    ) -> GATHERED = gather(0);
-    PLANES "GatherCmpRed"(
-        sampler: COMPARER, location: POSITION, reference: FLOAT,
-        offset1: INT2, offset2: INT2, offset3: INT2, offset4: INT2; status: STATUS
-    ) -> GATHERED = gather(0);
     IMAGES "GetDimensions"(
         width: out(UINT), height: HEIGHT, depth: DEPTH, layers: LAYERS,
         samples: out(UINT).on(Receivers::MULTISAMPLED)

@@ -117,9 +117,10 @@ formals! {
     GATHERED = Formal::value(Element::Sampled, Form::Fixed(Shape::Vector(4)));
     DIRECTION = formed(Scalar::FLOAT, Form::Spatial);
     POSITION = formed(Scalar::FLOAT, Form::Coordinate);
-    INDEX = formed(Scalar::INT, Form::Coordinate);
+    INDEX = formed(Scalar::INT, Form::Subscript);
     LOCATION = formed(Scalar::INT, Form::Location);
-    OFFSET = formed(Scalar::INT, Form::Spatial).on(Receivers::SHIFTED);
+    OFFSET = formed(Scalar::INT, Form::Offset).on(Receivers::SHIFTED);
+    GATHER_OFFSET = INT2.on(Receivers::PLANES);
     STATUS = out(UINT);
     SAMPLER = Formal::new(Pattern::Sampler(Some(SamplerKind::Plain)));
     COMPARER = Formal::new(Pattern::Sampler(Some(SamplerKind::Comparison)));

@@ -36,6 +36,13 @@ impl Site<'_> {
                 self.apply(Op::Add, &[product, z])
             }
             Math::Pow => self.pow(),
+            // Direct3D counts -0 as 0, so the angle of the negative x axis is always +pi.
+            Math::Atan2 => {
+                let [y, x] = self.shared();
+                let (is_zero, zero) = (self.with(Op::Equal, y, 0), self.like(y, 0));
+                let y = self.select(is_zero, zero, y);
+                self.apply(Op::Atan2, &[y, x])
+            }
             Math::Scale(factor) => self.with(Op::Multiply, x, factor),
             Math::Log10 => {
                 let logarithm = self.apply(Op::Log2, &[x]);

@@ -136,6 +136,7 @@ fn fixed_name(op: Op) -> Option<&'static str> {
         Op::UnpackHalf => "unpackHalf2x16",
         Op::Interpolate(Interpolant::Centroid) => "interpolateAtCentroid",
         Op::Interpolate(Interpolant::Sample) => "interpolateAtSample",
+        Op::Interpolate(Interpolant::Vertex) => "attributeAtVertex",
         Op::Interpolate(Interpolant::Offset) => "interpolateAtOffset",
         Op::IsHelperLane => "IsHelperInvocation",
         Op::BufferLength => "array length",
