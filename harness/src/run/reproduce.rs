@@ -3,11 +3,11 @@
 //! The folder holds the case's own files, so that `shadeproof run` runs it anywhere, and beside them
 //! everything that someone without the harness needs: modules, inputs and outputs as plain files.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use super::judge::{Evidence, Judged};
-use crate::case::{Case, Expected, ResourceKind, Source};
+use crate::case::{Case, Check, Expected, ResourceKind, Source};
 use crate::compile::Compiler;
 use crate::read::Found;
 use crate::results::hash;
@@ -41,22 +41,22 @@ pub(super) fn write(
     compiler: Compiler,
 ) -> io::Result<String> {
     let test = &judged.test;
+    // The case may be running from this very folder, so it is read before it is replaced.
+    let recordings = recordings(found, judged);
     if folder.exists() {
         fs::remove_dir_all(folder)?;
     }
-    let mut files: Vec<(PathBuf, &[u8])> = Vec::new();
     let sources = found.source.files.iter();
-    files.extend(sources.map(|file| (Path::new("case").join(&file.path), file.text.as_bytes())));
-    // Another suite's case is named from the folder that was given, which is its first part.
-    let first = found
-        .source
-        .files
-        .first()
-        .and_then(|file| Path::new(&file.path).components().next());
-    let given = match (found.source.files.len(), first) {
-        (1, Some(Component::Normal(first))) => folder.join("case").join(first),
-        _ => folder.join("case"),
-    };
+    let mut files: Vec<(PathBuf, &[u8])> = sources
+        .map(|file| (Path::new(&file.path), file.text.as_bytes()))
+        .chain(recordings.iter().map(|(path, bytes)| (&**path, &**bytes)))
+        .map(|(path, bytes)| (Path::new("case").join(path), bytes))
+        .collect();
+    // Another suite's one file is named from the folder that was given, which is its first part.
+    let mut given = folder.join("case");
+    if let [file] = &found.source.files[..] {
+        given.extend(file.path.split('/').next());
+    }
     let command = command(&given, &test.name(), compiler);
     files.push(("command.txt".into(), command.as_bytes()));
     for (name, text) in [("failure.txt", &test.details), ("stderr.txt", &test.stderr)] {
@@ -71,15 +71,23 @@ pub(super) fn write(
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(path, contents)?;
     }
-    for check in judged.evidence.iter().flat_map(|(case, _)| case.checks()) {
-        if let Expected::Recorded(path, _) = &check.expected
-            && let (true, Some(name), Some(toml)) =
-                (path.exists(), path.file_name(), found.source.files.get(1))
-        {
-            fs::copy(path, given.join(&toml.path).with_file_name(name))?;
-        }
-    }
     Ok(command)
+}
+
+/// The recorded expectations that exist, each with its path in the suite.
+fn recordings(found: &Found, judged: &Judged) -> Vec<(PathBuf, Vec<u8>)> {
+    let checks = judged.evidence.iter().flat_map(|(case, _)| case.checks());
+    let recording = |check: &Check| {
+        let Expected::Recorded(path, _) = &check.expected else {
+            return None;
+        };
+        let beside = Path::new("expected").join(&found.name);
+        Some((
+            beside.with_file_name(path.file_name()?),
+            fs::read(path).ok()?,
+        ))
+    };
+    checks.filter_map(recording).collect()
 }
 
 fn add_inputs<'a>(files: &mut Vec<(PathBuf, &'a [u8])>, case: &'a Case, evidence: &'a Evidence) {

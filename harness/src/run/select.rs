@@ -63,7 +63,6 @@ pub(crate) struct Plan {
 
 impl Selection {
     pub fn plan(&self) -> anyhow::Result<Plan> {
-        // An empty argument is a filter that keeps everything, as in libtest.
         let (paths, filters): (Vec<_>, Vec<_>) =
             (self.targets.iter()).partition(|target| Path::new(target).exists());
         let mut paths: Vec<_> = paths.into_iter().map(PathBuf::from).collect();
@@ -86,8 +85,17 @@ impl Selection {
         let mut names = std::collections::HashSet::new();
         cases.retain(|case| names.insert((case.name.clone(), case.path.canonicalize().ok())));
         let adapters = self.adapters()?;
+        let tests = self.tests(&cases, &adapters, &filters);
+        // A mistyped path must not pass by running nothing. Other filters may well match nothing,
+        // since `cargo test` gives the same one to every test program.
+        let is_unknown = |filter: &&&String| {
+            filter.contains(['/', '\\']) && !tests.iter().any(|test| test.name.contains(**filter))
+        };
+        if let Some(filter) = filters.iter().find(is_unknown) {
+            bail!("`{filter}` is not a path, and no test's name has it");
+        }
         Ok(Plan {
-            tests: self.tests(&cases, &adapters, &filters),
+            tests,
             adapters,
             known,
             folder: paths.swap_remove(0),

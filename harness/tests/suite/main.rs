@@ -1,3 +1,8 @@
 //! The integration tests of the harness, as one program so that they link once.
 
+mod case_files;
+#[cfg(target_os = "linux")]
+mod isolation;
 mod random_programs;
+mod running;
+mod sandbox;
