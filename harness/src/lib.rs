@@ -20,6 +20,7 @@ mod reflect;
 mod results;
 mod run;
 mod stop;
+mod translate;
 mod worker;
 
 use std::process::ExitCode;

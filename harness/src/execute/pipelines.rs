@@ -11,6 +11,7 @@ use crate::case::{Comparison, Dispatch, Draw, Rate, ResourceKind};
 use crate::prepare::{LinkedStage, Program};
 use crate::results::{Route, hash};
 use crate::stop::Stop;
+use crate::translate;
 
 /// A pipeline and the layouts of its groups.
 pub(super) type Built<Pipeline> = (Pipeline, Vec<wgpu::BindGroupLayout>);
@@ -259,16 +260,11 @@ impl Execution<'_> {
                 source: wgpu::ShaderSource::SpirV(stage.words.as_slice().into()),
             });
         log::check().map_err(|stop| {
-            // wgpu's own error only points to these.
-            let messages = pollster::block_on(module.get_compilation_info()).messages;
-            let messages: Vec<_> = messages.iter().map(|each| each.message.trim()).collect();
-            let detail = if messages.is_empty() {
-                stop.message().into()
-            } else {
-                messages.join("\n")
-            };
+            // wgpu's own error leaves out the cause.
+            let cause = translate::read(&stage.words).err();
+            let cause = cause.as_deref().unwrap_or(stop.message());
             Stop::Fail(format!(
-                "naga refused the {} shader: {detail}",
+                "naga refused the {} shader: {cause}",
                 stage.stage.name()
             ))
         })?;
