@@ -2,6 +2,7 @@
 
 mod arbitrary;
 mod bindings;
+mod builtins;
 #[cfg(feature = "cli")]
 mod command;
 mod depth;

@@ -1,0 +1,1 @@
+T test(T y, T x) { return atan2(y, x); }
