@@ -56,6 +56,10 @@ fn the_stage_is_inferred() {
     let hull = format!("{PATCH_TYPES}{HULL}");
     let domain = format!("{PATCH_TYPES}{DOMAIN}");
     for (source, stage) in [
+        (
+            "[maxvertexcount(1)] void main(InputPatch<float, 3> p : P) {}",
+            "geometry",
+        ),
         ("[numthreads(1, 1, 1)] void main() {}", "compute"),
         ("[shader(\"pixel\")] void main() {}", "pixel"),
         (
@@ -136,16 +140,11 @@ fn semantics_count_on_through_structs_and_their_arrays() {
     let source = "
         struct Pair { float a : LOST; float b; };
         struct Light { float3 colour : COLOR; };
-        float4 main(Pair pair : P4, Light lights[2]) : SV_Position { return 0; }";
+        float4 main(Pair pair : P4, Light lights[2] : L) : SV_Position { return 0; }";
     let [inputs, _] = interface(source, &options(Conventions::dxc()));
     assert_eq!(
         inputs,
-        [
-            "in.var.P4 0",
-            "in.var.P5 1",
-            "in.var.COLOR 2",
-            "in.var.COLOR1 3"
-        ]
+        ["in.var.P4 0", "in.var.P5 1", "in.var.L 2", "in.var.L1 3"]
     );
 }
 
@@ -321,16 +320,10 @@ fn interpolation_modifiers_become_decorations() {
     );
     assert_has(
         &text,
-        &[
-            "A) Centroid",
-            "B) Centroid",
-            "B) NoPerspective",
-            "C) Flat",
-            "D) Sample",
-        ],
+        &["A) Centroid", "B) NoPerspective", "C) Flat", "D) Sample"],
     );
     assert!(
-        !text.contains("D) Centroid") && !text.contains("E) Flat"),
+        !text.contains("B) Centroid") && !text.contains("D) Centroid") && !text.contains("E) Flat"),
         "{text}"
     );
 }
@@ -387,10 +380,8 @@ fn what_vulkan_ignores_is_warned_of() {
         &warnings("[WaveSize(32)] [numthreads(1, 1, 1)] void main() {}"),
         &["wave size"],
     );
-    assert_has(
-        &warnings("float4 main() : COLOR { return 1; }"),
-        &["names no render target"],
-    );
+    let lines = format!("{PATCH_TYPES}{}", HULL.replace("triangle_cw", "line"));
+    assert_has(&warnings(&lines), &["does not produce this topology"]);
 }
 
 #[test]
@@ -428,6 +419,30 @@ fn mistakes_are_located_errors() {
         (
             "float3 main() : SV_Position { return 0; }".to_owned(),
             "cannot be a `float3`",
+        ),
+        (
+            "float4 main() : COLOR { return 1; }".to_owned(),
+            "names no render target",
+        ),
+        (
+            "double main() : SV_Target { return 1; }".to_owned(),
+            "64-bit",
+        ),
+        (
+            "[numthreads(64, 32, 1)] void main() {}".to_owned(),
+            "at most 1024 threads",
+        ),
+        (
+            vertex("out nointerpolation centroid float a : A"),
+            "cannot be combined",
+        ),
+        (
+            vertex("InputPatch<float, 2> a : A"),
+            "cannot take an `InputPatch`",
+        ),
+        (
+            hull("uint id", "InputPatch<Point, 4> again, uint id"),
+            "only one patch",
         ),
         (vertex("float a"), "`a` has no semantic"),
         (vertex("uint a : SV_VertxID"), "did you mean `SV_VertexID`?"),
@@ -476,7 +491,7 @@ fn mistakes_are_located_errors() {
         ),
         (
             geometry("point V v[1], inout PointStream<V> a, inout LineStream<V> b"),
-            "of one kind",
+            "can only write points",
         ),
     ] {
         assert_has(&errors(&source), &[message, "test.hlsl:"]);

@@ -13,6 +13,7 @@ use crate::diagnostic::Report;
 use crate::limits;
 use crate::options::Stage;
 use crate::tree::{Attribute, AttributeArgument, Function};
+use crate::types::Shape;
 
 type Choices = &'static [(&'static str, &'static [Mode])];
 
@@ -79,7 +80,8 @@ impl Wrapper<'_> {
         let name = self.string(&attribute)?;
         let symbols = &*self.build.symbols;
         let functions = self.build.program.functions.iter();
-        let defined = functions.filter(|(_, function)| function.body.is_some());
+        let defined =
+            functions.filter(|(handle, function)| function.body.is_some() && *handle != self.entry);
         let defined = defined.map(|(handle, function)| (handle, &symbols[function.name]));
         // The name may leave out the function's namespace. Of overloads, DXC takes the last.
         let exact = defined.clone().rfind(|each| each.1 == name);
@@ -105,6 +107,20 @@ impl Wrapper<'_> {
         self.choose("domain", DOMAINS);
         self.choose("partitioning", PARTITIONINGS);
         self.choose("outputtopology", TOPOLOGIES);
+        let has = |wanted| self.modes.iter().any(|(mode, _)| *mode == wanted);
+        let has_triangles = has(Mode::VertexOrderCw) || has(Mode::VertexOrderCcw);
+        let has_area = has(Mode::Triangles) || has(Mode::Quads);
+        let is_unsuited = match has_triangles {
+            true => has(Mode::Isolines),
+            false => has_area && !has(Mode::PointMode),
+        };
+        // Direct3D refuses this, but DXC accepts it for Vulkan, where the domain decides.
+        if let Some(topology) = self.attribute("outputtopology").filter(|_| is_unsuited) {
+            let message = "the domain does not produce this topology";
+            let report = Report::warning(codes::TESSELLATOR, topology.span, message);
+            self.reports
+                .push(report.note("`isoline` gives lines, and the others give triangles"));
+        }
     }
 
     fn read_geometry_attributes(&mut self) {
@@ -133,7 +149,7 @@ impl Wrapper<'_> {
             let count = threads.arguments.len().max(3);
             threads.arguments.resize(count, one);
         }
-        let size = threads.and_then(|threads| self.integers(&threads, POSITIVE));
+        let size = threads.and_then(|threads| self.group_size(&threads));
         self.add_mode(Mode::LocalSize, &size.unwrap_or([1; 3]));
         if let Some(size) = self.attribute("wavesize") {
             let message = "a module cannot choose its wave size";
@@ -141,6 +157,18 @@ impl Wrapper<'_> {
             let help = "set it on the pipeline, with VK_EXT_subgroup_size_control";
             self.reports.push(report.help(help));
         }
+    }
+
+    fn group_size(&mut self, threads: &Attribute) -> Option<[u32; 3]> {
+        let size = self.integers(threads, POSITIVE)?;
+        let (total, depth) = (limits::GROUP_THREADS, limits::GROUP_DEPTH);
+        let count = size.into_iter().fold(1, u32::saturating_mul);
+        if !self.is_lenient() && (count > total || size[2] > depth) {
+            let message = format!("a group has at most {total} threads, and {depth} along z");
+            let report = Report::error(codes::BAD_ATTRIBUTE, threads.span, message);
+            self.reports.push(report);
+        }
+        Some(size)
     }
 
     fn attribute(&self, name: &str) -> Option<Attribute> {
@@ -221,7 +249,8 @@ impl Wrapper<'_> {
             return None;
         };
         let program = &*self.build.program;
-        program.types.numeric(program.constants.ty(constant))?;
+        let numeric = program.types.numeric(program.constants.ty(constant));
+        numeric.filter(|numeric| numeric.shape == Shape::Scalar)?;
         match program.constants.number(&program.types, constant, 0) {
             Number::Integer(value) => value.try_into().ok(),
             Number::Float(_) => None,

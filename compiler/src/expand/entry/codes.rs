@@ -14,7 +14,9 @@ codes! {
     LOCATION = 609, "Locations overlap, or only some of them are given.";
     PATCH_FUNCTION = 610, "The patch-constant function is missing or does not fit its hull shader.";
     GEOMETRY = 611, "A geometry shader's primitive or streams are missing or disagree.";
+    INTERPOLATION = 612, "Interpolation modifiers contradict each other.";
     UNCONNECTED = 650, "An input or output has nothing to connect to.", warning "unconnected";
     IGNORED_ATTRIBUTE = 651, "An attribute has no equivalent in Vulkan.", warning "ignored-attributes";
     LOST_INTERPOLATION = 652, "wgpu ignores an interpolation modifier.", warning "lost-interpolation";
+    TESSELLATOR = 653, "A hull shader's output topology does not suit its domain.", warning "tessellator";
 }

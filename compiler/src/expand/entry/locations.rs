@@ -24,7 +24,9 @@ type Taken = BTreeMap<(u32, u32), Span>;
 impl Wrapper<'_> {
     pub(super) fn assign_locations(&mut self, direction: Direction) {
         let mut positions = self.positions(direction);
-        let repeats = self.remove_repeats(direction, &mut positions);
+        if self.options.conventions.numbering == Dialect::Dxc {
+            self.check_repeats(&positions);
+        }
         positions.retain(|&position| self.at(position).meaning.has_location());
         self.sort(direction, &mut positions);
         self.check_all_or_none(&positions);
@@ -53,9 +55,6 @@ impl Wrapper<'_> {
                 }
                 next = self.place(position, next, &mut taken);
             }
-        }
-        for ((port, element), original) in repeats {
-            self.ports[port].elements[element].location = self.at(original).location;
         }
     }
 
@@ -119,41 +118,27 @@ impl Wrapper<'_> {
             .collect()
     }
 
-    /// On Direct3D, inputs with one semantic are one input. Returns each repeat with its original.
-    fn remove_repeats(
-        &mut self,
-        direction: Direction,
-        positions: &mut Vec<Position>,
-    ) -> Vec<(Position, Position)> {
-        let mut repeats = Vec::new();
-        if self.options.conventions.numbering == Dialect::Glslang {
-            return repeats;
-        }
-        let mut originals = FxHashMap::default();
-        positions.retain(|&position| {
-            let port = &self.ports[position.0];
-            let element = &port.elements[position.1];
-            let Some(semantic) = &element.semantic else {
-                return true;
+    /// Only a built-in input may be declared twice.
+    fn check_repeats(&mut self, positions: &[Position]) {
+        let mut spans = FxHashMap::default();
+        for &(port, element) in positions {
+            let port = &self.ports[port];
+            let element = &port.elements[element];
+            let may_repeat = port.direction == Direction::Input && !element.meaning.has_location();
+            let Some(semantic) = element.semantic.as_ref().filter(|_| !may_repeat) else {
+                continue;
             };
             let name = semantic.name().to_ascii_uppercase();
             let key = (port.point, port.stream(), name, semantic.index);
-            let original = *originals.entry(key).or_insert(position);
-            let first = &self.ports[original.0].elements[original.1];
-            let is_input = direction == Direction::Input;
-            if original == position || (is_input && element.location != first.location) {
-                return true;
-            }
-            if !is_input || (element.meaning.has_location() && element.ty != first.ty) {
+            if let Some(earlier) = spans.insert(key, element.span) {
                 let message = format!("the semantic `{}` is used twice", semantic.text);
                 let report = Report::error(codes::REPEATED_SEMANTIC, element.span, message);
-                self.reports
-                    .push(report.label(first.span, "first used here"));
+                self.reports.push(match earlier == element.span {
+                    true => report.note("its struct crosses the interface more than once"),
+                    false => report.label(earlier, "first used here"),
+                });
             }
-            repeats.push((position, original));
-            false
-        });
-        repeats
+        }
     }
 
     fn sort(&self, direction: Direction, positions: &mut [Position]) {

@@ -10,7 +10,7 @@ use super::{Wrapper, codes};
 use crate::diagnostic::Report;
 use crate::global::{Interpolation, Varying};
 use crate::limits;
-use crate::options::{Dialect, Stage};
+use crate::options::Stage;
 use crate::source::Span;
 use crate::types::{FieldRole, Type, TypeKind};
 
@@ -77,8 +77,6 @@ pub(super) struct Declared {
 struct Inherited {
     semantic: Option<SemanticName>,
     location: Option<u32>,
-    /// Which copy this is of a struct in arrays. It is added to the indices of semantics.
-    copy: u32,
 }
 
 impl Port {
@@ -151,23 +149,17 @@ impl Wrapper<'_> {
     ) {
         let gives_semantic = outer.semantic.is_none();
         if gives_semantic {
-            outer.semantic = self.written_semantic(&whole, outer);
+            outer.semantic = self.written_semantic(&whole);
         }
         let gives_location = outer.location.is_none();
         outer.location = outer.location.or(whole.varying.location);
-        let copy = outer.copy;
         let types = &self.build.program.types;
-        let is_array = matches!(types[whole.ty], TypeKind::Array { .. });
         let count = types.part_count(whole.ty).unwrap_or(0);
         for index in 0..count {
-            if is_array {
-                outer.copy = copy * count + index;
-            }
             let part = self.declared_part(&whole, index);
             let path = path.iter().copied().chain([index]).collect();
             self.flatten(port, part, path, outer);
         }
-        outer.copy = copy;
         outer.semantic.take_if(|_| gives_semantic);
         outer.location.take_if(|_| gives_location);
     }
@@ -188,7 +180,9 @@ impl Wrapper<'_> {
                 (name, whole.span, Varying::default(), false)
             }
         };
-        varying.interpolation |= whole.varying.interpolation;
+        if varying.interpolation.is_empty() {
+            varying.interpolation = whole.varying.interpolation;
+        }
         Declared {
             name,
             ty,
@@ -198,12 +192,20 @@ impl Wrapper<'_> {
         }
     }
 
-    fn written_semantic(&self, value: &Declared, outer: &Inherited) -> Option<SemanticName> {
-        let semantic = SemanticName::parse(&self.build.symbols[value.varying.semantic?.text]);
-        Some(match self.options.conventions.numbering {
-            Dialect::Dxc => semantic.advanced(outer.copy),
-            Dialect::Glslang => semantic,
-        })
+    fn written_semantic(&self, value: &Declared) -> Option<SemanticName> {
+        let text = value.varying.semantic?.text;
+        Some(SemanticName::parse(&self.build.symbols[text]))
+    }
+
+    fn check_interpolation(&mut self, value: &Declared) {
+        let written = value.varying.interpolation;
+        let is_mixed = written.contains(Interpolation::FLAT) && written != Interpolation::FLAT;
+        if is_mixed && !self.is_lenient() {
+            let message =
+                "`nointerpolation` cannot be combined with another interpolation modifier";
+            let report = Report::error(codes::INTERPOLATION, value.span, message);
+            self.reports.push(report);
+        }
     }
 
     fn element(
@@ -213,9 +215,10 @@ impl Wrapper<'_> {
         path: Path,
         outer: &mut Inherited,
     ) -> Element {
+        self.check_interpolation(&value);
         let count = self.location_count(value.ty);
         // Direct3D lets the outer semantic win, and glslang the inner.
-        let written = self.written_semantic(&value, outer);
+        let written = self.written_semantic(&value);
         let semantic = match &mut outer.semantic {
             Some(next) if written.is_none() || !self.is_lenient() => {
                 let following = next.advanced(count);
@@ -293,16 +296,12 @@ impl Wrapper<'_> {
                 )
                 .note(format!("it is {}", point.describe()))
             }
-            (_, Some(semantic)) => {
-                if point == Points::PIXEL_OUT {
-                    let message = format!("`{}` names no render target", semantic.text);
-                    let report = Report::warning(codes::UNCONNECTED, span, message)
-                        .note("it takes the first free one")
-                        .help("use `SV_Target`, or turn on Direct3D 9's semantics");
-                    self.reports.push(report);
-                }
-                return Meaning::Ordinary;
+            (_, Some(semantic)) if point == Points::PIXEL_OUT => {
+                let message = format!("`{}` names no render target", semantic.text);
+                Report::error(codes::MISPLACED_SEMANTIC, span, message)
+                    .help("use `SV_Target`, or turn on Direct3D 9's semantics with `-Gec`")
             }
+            (_, Some(_)) => return Meaning::Ordinary,
         };
         self.reports.push(report);
         Meaning::Absent

@@ -18,6 +18,16 @@ use crate::types::{ArrayRole, Topology, Type, TypeKind};
 pub(super) const RESULT: &str = "@entryPointOutput";
 const PATCH_RESULT: &str = "@patchConstantOutput";
 
+/// Each with its mode, its modifier and its number of vertices.
+#[rustfmt::skip]
+const PRIMITIVES: [(Primitive, Mode, &str, u32); 5] = [
+    (Primitive::Point, Mode::InputPoints, "point", 1),
+    (Primitive::Line, Mode::InputLines, "line", 2),
+    (Primitive::Triangle, Mode::Triangles, "triangle", 3),
+    (Primitive::LineAdjacency, Mode::InputLinesAdjacency, "lineadj", 4),
+    (Primitive::TriangleAdjacency, Mode::InputTrianglesAdjacency, "triangleadj", 6),
+];
+
 /// Ports are given by their positions in `Wrapper::ports`.
 pub(super) struct Signature {
     pub function: Handle<Function>,
@@ -126,17 +136,14 @@ impl Wrapper<'_> {
             _ => None,
         };
         let (ty, count) = match (self.stage, array) {
-            (
-                Stage::Hull,
-                Some((role @ (ArrayRole::InputPatch | ArrayRole::OutputPatch), ty, count)),
-            ) => {
+            (Stage::Geometry, Some((ArrayRole::Plain, ty, count))) => (ty, count),
+            (_, Some((role @ (ArrayRole::InputPatch | ArrayRole::OutputPatch), ty, count))) => {
+                self.check_patch_role(&value, role, outputs);
                 if let Some(port) = self.shared_patch(&value, role, ty, count, outputs) {
                     return port;
                 }
                 (ty, count)
             }
-            (Stage::Domain, Some((ArrayRole::OutputPatch | ArrayRole::InputPatch, ty, count)))
-            | (Stage::Geometry, Some((_, ty, count))) => (ty, count),
             (Stage::Domain, _) => return self.add_port(Direction::Input, Rate::Patch, value),
             _ => return self.add_port(Direction::Input, Rate::Single, value),
         };
@@ -153,7 +160,19 @@ impl Wrapper<'_> {
         )
     }
 
-    /// The port that the hull shader already has for this patch.
+    fn check_patch_role(&mut self, value: &Declared, role: ArrayRole, outputs: Rate) {
+        let is_allowed = match (self.stage, role) {
+            (Stage::Domain, _) | (Stage::Hull | Stage::Geometry, ArrayRole::InputPatch) => true,
+            _ => outputs == Rate::Patch,
+        };
+        if !is_allowed {
+            let message = format!("this function cannot take an `{role:?}`");
+            let report = Report::error(codes::INTERFACE_TYPE, value.span, message);
+            self.reports.push(report);
+        }
+    }
+
+    /// The port that the entry point already has for this patch.
     fn shared_patch(
         &mut self,
         value: &Declared,
@@ -173,7 +192,11 @@ impl Wrapper<'_> {
             }
             _ => None,
         })?;
-        if shared_ty != ty || count > length {
+        if outputs != Rate::Patch {
+            let message = "an entry point takes only one patch";
+            let report = Report::error(codes::INTERFACE_TYPE, value.span, message);
+            self.reports.push(report);
+        } else if shared_ty != ty || count > length {
             let point = self
                 .build
                 .program
@@ -189,8 +212,9 @@ impl Wrapper<'_> {
     }
 
     fn add_stream(&mut self, stream: Declared, topology: Topology, vertex: Type) -> Source {
-        if *self.topology.get_or_insert(topology) != topology {
-            let message = "the streams of a geometry shader must all be of one kind";
+        let earlier = self.topology.replace(topology);
+        if earlier.is_some_and(|earlier| [earlier, topology] != [Topology::Points; 2]) {
+            let message = "a geometry shader with several streams can only write points";
             let report = Report::error(codes::GEOMETRY, stream.span, message);
             self.reports.push(report);
         }
@@ -213,20 +237,21 @@ impl Wrapper<'_> {
         let program = &*self.build.program;
         let locals = signature.parameters.iter();
         let locals = locals.map(|parameter| &program.locals[parameter.local]);
-        let written = locals.filter_map(|local| Some((local, local.varying.as_ref()?.primitive?)));
+        let written = locals.filter_map(|local| {
+            let modifier = local.varying.as_ref().and_then(|varying| varying.primitive);
+            Some((
+                local,
+                modifier.or(patch_primitive(program.types[local.ty]))?,
+            ))
+        });
         let Some((_, primitive)) = written.clone().next() else {
             let message = "a geometry shader needs an input primitive";
             let report = Report::error(codes::GEOMETRY, self.build.span, message)
                 .help("add a parameter such as `triangle Vertex vertices[3]`");
             return self.reports.push(report);
         };
-        let (mode, name, count) = match primitive {
-            Primitive::Point => (Mode::InputPoints, "point", 1),
-            Primitive::Line => (Mode::InputLines, "line", 2),
-            Primitive::Triangle => (Mode::Triangles, "triangle", 3),
-            Primitive::LineAdjacency => (Mode::InputLinesAdjacency, "lineadj", 4),
-            Primitive::TriangleAdjacency => (Mode::InputTrianglesAdjacency, "triangleadj", 6),
-        };
+        let row = PRIMITIVES.iter().find(|row| row.0 == primitive);
+        let &(_, mode, name, count) = row.expect("every primitive has a row");
         for (local, own) in written {
             let length = match program.types[local.ty] {
                 TypeKind::Array { length, .. } => length,
@@ -241,4 +266,20 @@ impl Wrapper<'_> {
         }
         self.add_mode(mode, &[]);
     }
+}
+
+/// Vulkan's geometry shaders take no patches, but do take the primitive with as many vertices.
+fn patch_primitive(ty: TypeKind) -> Option<Primitive> {
+    let TypeKind::Array {
+        length,
+        role: ArrayRole::InputPatch,
+        ..
+    } = ty
+    else {
+        return None;
+    };
+    PRIMITIVES
+        .iter()
+        .find(|row| Some(row.3) == length)
+        .map(|row| row.0)
 }

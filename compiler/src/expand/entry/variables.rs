@@ -12,7 +12,7 @@ use crate::diagnostic::Report;
 use crate::expand::build::Node;
 use crate::global::{Global, Interpolation, Slot, Space, StageVariable};
 use crate::options::Dialect;
-use crate::types::{Scalar, ScalarKind, Shape, Type, TypeKind};
+use crate::types::{Scalar, Shape, Type, TypeKind};
 
 /// A part of a port's value, and where it is kept.
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ impl Wrapper<'_> {
                         pieces.push(self.built_in_piece(&ports, port, element, built_in))
                     }
                     None if element.meaning.has_location() => {
-                        self.warn_of_lost_interpolation(port, element);
+                        self.check_located(port, element);
                         let ty = self.variable_type(element.ty);
                         self.located_pieces(port, element.clone(), ty, &mut pieces);
                     }
@@ -264,22 +264,27 @@ impl Wrapper<'_> {
         })
     }
 
+    fn scalar(&self, mut ty: Type) -> Scalar {
+        let types = &self.build.program.types;
+        while let TypeKind::Array { element, .. } = types[ty] {
+            ty = element;
+        }
+        types
+            .numeric(ty)
+            .expect("an element is made of numbers")
+            .scalar
+    }
+
     /// The modifiers that Vulkan wants, from those that were written.
     fn interpolation(
         &self,
         point: Points,
         written: Interpolation,
         slot: Slot,
-        mut ty: Type,
+        ty: Type,
     ) -> Interpolation {
-        let types = &self.build.program.types;
-        while let TypeKind::Array { element, .. } = types[ty] {
-            ty = element;
-        }
-        let is_discrete = types.numeric(ty).is_some_and(|numeric| {
-            numeric.scalar.kind != ScalarKind::Bool
-                && (numeric.scalar.is_integer() || numeric.scalar.bits() == 64)
-        });
+        let scalar = self.scalar(ty);
+        let is_discrete = scalar.is_integer() || scalar.bits() == 64;
         let is_pixel = point == Points::PIXEL_IN;
         let sampling = match written & (Interpolation::SAMPLE | Interpolation::CENTROID) {
             both if both.contains(Interpolation::SAMPLE) => Interpolation::SAMPLE,
@@ -302,7 +307,12 @@ impl Wrapper<'_> {
         }
     }
 
-    fn warn_of_lost_interpolation(&mut self, port: &Port, element: &Element) {
+    fn check_located(&mut self, port: &Port, element: &Element) {
+        if port.point == Points::PIXEL_OUT && self.scalar(element.ty).bits() == 64 {
+            let message = "a render target cannot hold 64-bit values";
+            let report = Report::error(codes::INTERFACE_TYPE, element.span, message);
+            self.reports.push(report);
+        }
         let written = element.interpolation;
         if self.options.switches().naga_subset
             && port.point == Points::PIXEL_IN
