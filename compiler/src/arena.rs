@@ -91,6 +91,10 @@ impl<T> Arena<T> {
         }
     }
 
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.values.reserve(additional);
+    }
+
     pub(crate) fn push(&mut self, value: T) -> Handle<T> {
         let handle = Handle::from_index(self.values.len());
         self.values.push(value);
@@ -235,6 +239,10 @@ pub(crate) struct Pool<T> {
 impl<T> Pool<T> {
     pub(crate) const fn new() -> Self {
         Self { values: Vec::new() }
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.values.reserve(additional);
     }
 
     pub(crate) fn push(&mut self, values: impl IntoIterator<Item = T>) -> List<T> {

@@ -24,6 +24,8 @@ pub(crate) type Leaves = SmallVec<[u64; 4]>;
 pub(crate) struct Constants {
     /// Zeros at the end are left out, so a huge zeroed array costs nothing.
     entries: IndexSet<(Type, Leaves), FxBuildHasher>,
+    /// The `uint`s that most paths and swizzles are made of.
+    small: [Option<Constant>; 32],
 }
 
 impl Constant {
@@ -46,7 +48,14 @@ impl Constants {
     }
 
     pub fn uint(&mut self, value: u32) -> Constant {
-        self.intern(Type::UINT, Leaves::from_slice(&[value.into()]))
+        if let Some(&Some(known)) = self.small.get(value as usize) {
+            return known;
+        }
+        let constant = self.intern(Type::UINT, Leaves::from_slice(&[value.into()]));
+        if let Some(known) = self.small.get_mut(value as usize) {
+            *known = Some(constant);
+        }
+        constant
     }
 
     /// A numeric constant with `number`, converted, in every component.

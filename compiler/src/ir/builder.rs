@@ -3,11 +3,12 @@
 //! Lowering and the passes all make code through a [`Builder`], so a simplification is written
 //! once. Statements that follow a jump are dropped.
 
+use std::hash::BuildHasher;
 use std::mem;
 
-use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::available::Available;
 use super::{
     Code, Flags, Function, Hint, If, Instruction, Label, Module, Operands, Region, Root, Slot,
     Statement, Value, jumps,
@@ -29,10 +30,8 @@ pub(crate) struct Builder<'m> {
     region: Region,
     closed: bool,
     /// The computations whose results are visible here, innermost last, if they are to be shared.
-    available: Option<IndexMap<Computation, Value, FxBuildHasher>>,
+    available: Option<Available>,
 }
-
-type Computation = (Code, Type, Flags, Operands);
 
 /// The region that [`Builder::open`] set aside.
 #[must_use]
@@ -55,9 +54,10 @@ impl<'m> Builder<'m> {
         }
     }
 
-    /// From now on, a computation that is already visible is not repeated.
-    pub fn share_computations(&mut self) {
-        self.available = Some(IndexMap::default());
+    /// From now on, a computation that is already visible is not repeated. About `expected`
+    /// instructions will follow.
+    pub fn share_computations(&mut self, expected: usize) {
+        self.available = Some(Available::with_capacity(expected));
     }
 
     /// A function whose end can be reached without a result returns zero there.
@@ -75,7 +75,7 @@ impl<'m> Builder<'m> {
         Outer {
             region: mem::take(&mut self.region),
             closed: mem::take(&mut self.closed),
-            available: self.available.as_ref().map_or(0, IndexMap::len),
+            available: self.available.as_ref().map_or(0, Available::len),
         }
     }
 
@@ -141,17 +141,23 @@ impl<'m> Builder<'m> {
 
     pub(super) fn emit_as_is(&mut self, code: Code, ty: Type, operands: &[Value]) -> Value {
         let handle = Handle::from_index(self.function.instructions.len());
-        let value = Value::Temporary(handle);
         if self.available.is_some()
             && !self.closed
             && self.is_repeatable(code, operands)
             && let Some(available) = &mut self.available
         {
-            let computation = (code, ty, self.flags, Operands::from_slice(operands));
-            let known = *available.entry(computation).or_insert(value);
-            if known != value {
-                return known;
+            let computation = (code, ty, self.flags, operands);
+            let hash = FxBuildHasher.hash_one(computation) as u32;
+            let is_equal = |&other: &Handle<Instruction>| {
+                let Instruction {
+                    code, ty, flags, ..
+                } = self.function.instructions[other];
+                computation == (code, ty, flags, self.function.operands_of(other))
+            };
+            if let Some(known) = available.candidates(hash).find(is_equal) {
+                return Value::Temporary(known);
             }
+            available.push(hash, handle);
         }
         self.function.instructions.push(Instruction {
             code,
@@ -163,7 +169,7 @@ impl<'m> Builder<'m> {
         if !self.closed {
             self.region.push(Statement::Do(handle));
         }
-        value
+        Value::Temporary(handle)
     }
 
     fn is_repeatable(&self, code: Code, operands: &[Value]) -> bool {
@@ -293,7 +299,11 @@ impl<'m> Builder<'m> {
     }
 
     pub fn store(&mut self, root: Root, path: &[Value], value: Value) -> Value {
-        let operands: Operands = path.iter().copied().chain([value]).collect();
+        if path.is_empty() {
+            return self.emit_as_is(Code::Store(root), Type::VOID, &[value]);
+        }
+        let mut operands = Operands::from_slice(path);
+        operands.push(value);
         self.emit_as_is(Code::Store(root), Type::VOID, &operands)
     }
 

@@ -173,7 +173,8 @@ impl Builder<'_> {
 }
 
 fn constants_of(values: &[Value]) -> Option<SmallVec<[Constant; 4]>> {
-    values.iter().map(|value| value.constant()).collect()
+    let constants = values.iter().map(|value| value.constant());
+    (constants.clone().all(|each| each.is_some())).then(|| constants.flatten().collect())
 }
 
 fn commutes(op: Op) -> bool {

@@ -17,6 +17,7 @@
 //!   query, or a stage input, passed to [`Op::Interpolate`].
 //! - Every function is reached, or is kept on request, and comes after those that it calls.
 
+mod available;
 mod block;
 mod builder;
 mod identities;
@@ -307,6 +308,12 @@ impl Function {
             labels: 0,
             kept: false,
         }
+    }
+
+    /// Makes room for about this many more instructions.
+    pub fn reserve(&mut self, instructions: usize) {
+        self.instructions.reserve(instructions);
+        self.operands.reserve(2 * instructions);
     }
 
     /// A function like this one with no body, for a pass to copy it into.

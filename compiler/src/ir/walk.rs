@@ -7,10 +7,15 @@ use crate::arena::Handle;
 pub(crate) fn for_each_statement(region: &[Statement], visit: &mut impl FnMut(&Statement)) {
     for statement in region {
         visit(statement);
-        if !matches!(statement, Statement::Do(_)) {
-            for inner in statement.regions() {
-                for_each_statement(inner, visit);
+        match statement {
+            Statement::Do(_) => {}
+            Statement::If(branch) => {
+                for_each_statement(&branch.then, visit);
+                for_each_statement(&branch.otherwise, visit);
             }
+            _ => statement
+                .regions()
+                .for_each(|inner| for_each_statement(inner, visit)),
         }
     }
 }

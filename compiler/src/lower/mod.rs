@@ -1,7 +1,7 @@
 //! Lowers the typed tree to the IR, for the functions that the entry point reaches.
 //!
 //! This is where the order of evaluation, copy-in and copy-out, flat casts and arithmetic on
-//! matrices become explicit. Every variable becomes a slot and handles move like any other value;
+//! matrices become explicit. A variable that changes becomes a slot, and handles move like any other value;
 //! the passes clean that up. Callees are lowered first, so that a call knows what its callee does
 //! with each reference.
 
@@ -14,9 +14,11 @@ mod place;
 mod reach;
 mod statement;
 mod switch;
+mod uses;
 
 use self::call::Reference;
 pub(crate) use self::operation::misplaced_atomic;
+use self::place::Home;
 use self::statement::Targets;
 use crate::arena::{Arena, Handle};
 use crate::diagnostic::Reports;
@@ -43,7 +45,14 @@ pub(crate) fn lower(
         entry_point: entry.point,
     };
     let mut callees = vec![None; program.functions.len()];
-    let mut locals = vec![None; program.locals.len()];
+    let home = |&is_variable| {
+        if is_variable {
+            Home::Needed
+        } else {
+            Home::Optional
+        }
+    };
+    let mut locals: Vec<_> = reached.variable.iter().map(home).collect();
     for &handle in &reached.functions {
         let source = &program.functions[handle];
         let mut builder = Builder::new(&mut module, signature(&program, source, options));
@@ -60,6 +69,7 @@ pub(crate) fn lower(
             locals: &mut locals,
             targets: Targets::default(),
             depth: 0,
+            case_depth: None,
             pending: Vec::new(),
         };
         let is_entry = handle == entry.wrapper;
@@ -93,12 +103,14 @@ struct Lowerer<'a> {
     symbols: &'a Symbols,
     reports: &'a mut Reports,
     callees: &'a [Option<Callee>],
-    locals: &'a mut [Option<Root>],
+    locals: &'a mut [Home],
     /// What has been done so far with each parameter.
     references: Vec<Reference>,
     targets: Targets,
     /// The regions around the current statement.
     depth: usize,
+    /// The depth of the innermost `case`, whose variables the cases after it see too.
+    case_depth: Option<usize>,
     /// Expressions that wait for their first operands, innermost last.
     pending: Vec<Handle<Expression>>,
 }
@@ -147,10 +159,9 @@ impl Lowerer<'_> {
                 self.references[index] = Reference::Identity;
             }
             if parameter.passing == Passing::Reference {
-                self.locals[local.index()] = Some(Root::Parameter(index as u32));
+                self.locals[local.index()] = Home::Memory(Root::Parameter(index as u32));
             } else {
-                let place = self.local(local);
-                self.store(&place, Value::Parameter(index as u32));
+                self.declare(local, Value::Parameter(index as u32));
             }
         }
         let body = self.region(|this| {

@@ -54,6 +54,16 @@ pub(super) struct Memory {
     pub precise: bool,
 }
 
+/// Where a local is kept.
+#[derive(Clone, Copy)]
+pub(super) enum Home {
+    /// Nothing writes it after its declaration.
+    Optional,
+    Needed,
+    Memory(Root),
+    Value(Value),
+}
+
 impl Place {
     pub fn whole(root: Root, ty: Type) -> Self {
         Self::variable(root, ty, false)
@@ -117,9 +127,27 @@ impl Lowerer<'_> {
         let Local {
             name, ty, precise, ..
         } = self.program.locals[local];
-        let root = &mut self.locals[local.index()];
-        let root = *root.get_or_insert_with(|| self.builder.slot(Some(name), ty));
+        let root = match self.locals[local.index()] {
+            Home::Value(value) => return Place::Value(value),
+            Home::Memory(root) => root,
+            Home::Optional | Home::Needed => self.builder.slot(Some(name), ty),
+        };
+        self.locals[local.index()] = Home::Memory(root);
         Place::variable(root, ty, precise)
+    }
+
+    /// A local that never changes is just a name for its value, unless it may be indexed.
+    pub(super) fn declare(&mut self, local: Handle<Local>, value: Value) {
+        let Local { ty, precise, .. } = self.program.locals[local];
+        let summary = self.builder.module.types.summary(ty);
+        let is_plain = !(precise || summary.has_arrays || summary.has_ray_queries);
+        let home = &mut self.locals[local.index()];
+        if matches!(home, Home::Optional) && is_plain && self.case_depth != Some(self.depth) {
+            *home = Home::Value(value);
+        } else {
+            let place = self.local(local);
+            self.store(&place, value);
+        }
     }
 
     pub(super) fn global(&mut self, global: Handle<Global>) -> Place {
@@ -199,7 +227,14 @@ impl Lowerer<'_> {
                 index: Some(self.builder.resource_index(whole, outer, index)),
                 ty,
             },
-            (Place::Value(value), Some(known)) => Place::Value(self.builder.extract(value, known)),
+            (Place::Value(value), Some(known)) => {
+                let part = self.builder.extract(value, known);
+                Place::Value(if precise {
+                    self.precise_copy(part)
+                } else {
+                    part
+                })
+            }
             (Place::Value(value), None) => self.dynamic_part(value, index, ty),
             (Place::Components { base, swizzle }, Some(known)) => {
                 self.component(*base, swizzle.components()[known as usize])

@@ -4,21 +4,20 @@
 //! hold them as long as this entry point leaves them alone.
 
 use super::codes;
+use super::uses::Uses;
 use crate::arena::Handle;
 use crate::diagnostic::{Report, Reports};
-use crate::global::Global;
-use crate::op::{Effect, Op};
 use crate::options::Options;
 use crate::source::Span;
-use crate::symbol::{Symbol, Symbols};
-use crate::tree::{
-    Expression, ExpressionKind, Function, Initialiser, LocalKind, Program, Statement, StatementKind,
-};
+use crate::symbol::Symbols;
+use crate::tree::{Function, Initialiser, Program};
 
 pub(super) struct Reached {
     /// Each after those that it calls.
     pub functions: Vec<Handle<Function>>,
     pub initialisers: Vec<Initialiser>,
+    /// By local: whether anything but its declaration may write it.
+    pub variable: Vec<bool>,
 }
 
 pub(super) fn reach(
@@ -34,6 +33,7 @@ pub(super) fn reach(
         reports,
         states: vec![State::Unseen; program.functions.len()],
         used: vec![false; program.globals.len()],
+        variable: vec![!options.optimise; program.locals.len()],
         order: Vec::new(),
     };
     for stream in &entry.streams {
@@ -50,10 +50,11 @@ pub(super) fn reach(
     }
     let initialisers = search.initialisers();
     search.order.push(entry.wrapper);
-    let functions = search.order;
+    let (functions, variable) = (search.order, search.variable);
     (!reports.has_errors()).then_some(Reached {
         functions,
         initialisers,
+        variable,
     })
 }
 
@@ -70,6 +71,7 @@ struct Search<'a> {
     reports: &'a mut Reports,
     states: Vec<State>,
     used: Vec<bool>,
+    variable: Vec<bool>,
     order: Vec<Handle<Function>>,
 }
 
@@ -115,6 +117,9 @@ impl Search<'_> {
     fn note(&mut self, uses: Uses) -> Vec<(Handle<Function>, Span)> {
         for global in uses.globals {
             self.used[global.index()] = true;
+        }
+        for local in uses.written {
+            self.variable[local.index()] = true;
         }
         for &(feature, span) in uses.unsupported.iter().rev() {
             let message = format!("{} is not supported", &self.symbols[feature]);
@@ -164,171 +169,5 @@ impl Search<'_> {
             }
         }
         false
-    }
-}
-
-/// What some code names by itself, last first.
-#[derive(Default)]
-struct Uses {
-    calls: Vec<(Handle<Function>, Span)>,
-    globals: Vec<Handle<Global>>,
-    unsupported: Vec<(Symbol, Span)>,
-    /// It may change something that is not a local.
-    writes: bool,
-}
-
-impl Uses {
-    fn call(function: Handle<Function>) -> Self {
-        Self {
-            calls: vec![(function, Span::NONE)],
-            ..Self::default()
-        }
-    }
-
-    fn of_function(program: &Program, function: Handle<Function>) -> Self {
-        let body = program.functions[function].body;
-        Self::of(program, body.into_iter().collect(), Vec::new())
-    }
-
-    fn of(
-        program: &Program,
-        mut statements: Vec<Handle<Statement>>,
-        mut expressions: Vec<Handle<Expression>>,
-    ) -> Self {
-        let mut uses = Self::default();
-        loop {
-            if let Some(expression) = expressions.pop() {
-                uses.expression(program, expression, &mut expressions);
-            } else if let Some(statement) = statements.pop() {
-                uses.statement(program, statement, &mut statements, &mut expressions);
-            } else {
-                return uses;
-            }
-        }
-    }
-
-    fn statement(
-        &mut self,
-        program: &Program,
-        statement: Handle<Statement>,
-        statements: &mut Vec<Handle<Statement>>,
-        expressions: &mut Vec<Handle<Expression>>,
-    ) {
-        match program.statements[statement].kind {
-            StatementKind::Expression(value) => expressions.push(value),
-            StatementKind::Declare { value, .. } | StatementKind::Return(value) => {
-                expressions.extend(value);
-            }
-            StatementKind::Block(list) => statements.extend(&program.statement_lists[list]),
-            StatementKind::If {
-                branches,
-                otherwise,
-                ..
-            } => {
-                for branch in &program.branches[branches] {
-                    expressions.push(branch.condition);
-                    statements.push(branch.body);
-                }
-                statements.extend(otherwise);
-            }
-            StatementKind::Loop {
-                condition,
-                step,
-                body,
-                ..
-            } => {
-                expressions.extend(condition.into_iter().chain(step));
-                statements.push(body);
-            }
-            StatementKind::Switch {
-                selector, cases, ..
-            } => {
-                expressions.push(selector);
-                for case in &program.cases[cases] {
-                    statements.extend(&program.statement_lists[case.body]);
-                }
-            }
-            StatementKind::Discard => self.writes = true,
-            StatementKind::Break | StatementKind::Continue => {}
-        }
-    }
-
-    fn expression(
-        &mut self,
-        program: &Program,
-        expression: Handle<Expression>,
-        rest: &mut Vec<Handle<Expression>>,
-    ) {
-        use ExpressionKind as Kind;
-        let Expression { kind, span, .. } = program.expressions[expression];
-        match kind {
-            Kind::Error | Kind::Constant(_) | Kind::String(_) | Kind::Local(_) => {}
-            Kind::Unsupported(feature) => self.unsupported.push((feature, span)),
-            Kind::Global(global) => self.globals.push(global),
-            Kind::Contents(only)
-            | Kind::Field { base: only, .. }
-            | Kind::BitField { unit: only, .. }
-            | Kind::Swizzle { base: only, .. }
-            | Kind::Splat(only)
-            | Kind::Truncate(only) => rest.push(only),
-            Kind::DiscardIf(condition) => {
-                self.writes = true;
-                rest.push(condition);
-            }
-            Kind::Index { base, index } => rest.extend([base, index]),
-            Kind::Texel { image, coordinate } => rest.extend([image, coordinate]),
-            Kind::ShortCircuit { left, right, .. } => rest.extend([left, right]),
-            Kind::Conditional {
-                condition,
-                then,
-                otherwise,
-            } => rest.extend([condition, then, otherwise]),
-            Kind::Assign { target, value } | Kind::CompoundAssign { target, value, .. } => {
-                self.writes |= !is_in_local(program, target);
-                rest.extend([target, value]);
-            }
-            Kind::Step { target, .. } => {
-                self.writes |= !is_in_local(program, target);
-                rest.push(target);
-            }
-            Kind::Operation { op, operands } => {
-                self.writes |= op.effect() == Effect::Writes && !matches!(op, Op::RayQuery(_));
-                rest.extend(&program.expression_lists[operands]);
-            }
-            Kind::Call {
-                function,
-                arguments,
-            } => {
-                self.calls.push((function, span));
-                let parameters = &program.local_lists[program.functions[function].parameters];
-                let arguments = &program.expression_lists[arguments];
-                self.writes |= parameters.iter().zip(arguments).any(|(&local, &argument)| {
-                    let kind = program.locals[local].kind;
-                    matches!(kind, LocalKind::Out | LocalKind::InOut | LocalKind::This)
-                        && !is_in_local(program, argument)
-                });
-                rest.extend(arguments);
-            }
-            Kind::Builtin {
-                arguments: list, ..
-            }
-            | Kind::Construct(list)
-            | Kind::Sequence(list) => rest.extend(&program.expression_lists[list]),
-        }
-    }
-}
-
-/// Whether a write to the expression would stay within the function.
-fn is_in_local(program: &Program, mut expression: Handle<Expression>) -> bool {
-    use ExpressionKind as Kind;
-    loop {
-        match program.expressions[expression].kind {
-            Kind::Field { base, .. }
-            | Kind::BitField { unit: base, .. }
-            | Kind::Index { base, .. }
-            | Kind::Swizzle { base, .. } => expression = base,
-            Kind::Global(_) | Kind::Contents(_) | Kind::Texel { .. } => return false,
-            _ => return true,
-        }
     }
 }

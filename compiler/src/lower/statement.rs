@@ -36,9 +36,9 @@ impl Lowerer<'_> {
             StatementKind::Expression(expression) => self.evaluate(expression),
             StatementKind::Declare { local, value } => {
                 if let Some(value) = value {
-                    let (value, place) = (self.value(value), self.local(local));
+                    let value = self.value(value);
                     self.builder.span = span;
-                    self.store(&place, value);
+                    self.declare(local, value);
                 }
             }
             StatementKind::Block(statements) => self.statements(statements),

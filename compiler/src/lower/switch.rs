@@ -12,11 +12,12 @@ impl Lowerer<'_> {
         let selector = self.value(selector);
         let label = self.builder.label();
         let outer = self.targets.on_break.replace(label);
+        let outer_depth = self.case_depth.replace(self.depth + 1);
         let bodies = cases
             .iter()
             .map(|case| self.region(|this| this.statements(case.body)));
         let bodies: Vec<Region> = bodies.collect();
-        self.targets.on_break = outer;
+        (self.targets.on_break, self.case_depth) = (outer, outer_depth);
         if bodies.iter().rev().skip(1).all(|body| jumps(body)) {
             self.dispatch(label, selector, cases, bodies, hint);
         } else {

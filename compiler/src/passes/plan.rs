@@ -17,7 +17,7 @@ use crate::types::Type;
 
 /// A function of up to this many instructions, before it is simplified, costs about as much as a
 /// call to it.
-const TINY_INSTRUCTIONS: usize = 12;
+const TINY_INSTRUCTIONS: usize = 8;
 
 /// Inlining that is not needed stops at this depth of calls and control flow.
 const COMFORTABLE_DEPTH: usize = 64;
@@ -176,10 +176,7 @@ fn survey_all(module: &Module) -> (Vec<Survey<'_>>, Vec<bool>) {
     for (_, function) in module.functions.iter() {
         let mut survey = Survey::default();
         survey.region(module, function, &function.body, 0);
-        // Loading and storing parameters will be simplified away.
-        let mut size = survey
-            .instructions
-            .saturating_sub(2 * function.parameters.len());
+        let mut size = survey.instructions;
         for call in &survey.calls {
             survey.needs_entry |= surveys[call.callee].needs_entry;
             size += Some(sizes[call.callee])

@@ -25,7 +25,11 @@ pub(super) enum Loops {
 pub(super) fn simplify(module: &mut Module, source: &Function, loops: Loops) -> Function {
     let mut builder = Builder::new(module, source.signature());
     builder.function.slots = source.slots.clone();
-    builder.share_computations();
+    builder.function.reserve(source.instructions.len());
+    builder.share_computations(match loops {
+        Loops::Keep => source.instructions.len(),
+        Loops::Unroll => source.instructions.len() + limits::UNROLLED_INSTRUCTIONS / 16,
+    });
     let memory = Memory::new(source);
     let mut simplifier = Simplifier {
         temporaries: vec![builder.zero(Type::VOID); source.instructions.len()],

@@ -71,6 +71,7 @@ pub(crate) struct Summary {
     pub leaves: u32,
     /// The depth of arrays and structs.
     pub depth: u32,
+    pub has_arrays: bool,
     pub has_handles: bool,
     pub has_ray_queries: bool,
 }
@@ -258,6 +259,7 @@ impl Types {
                 Summary {
                     leaves: element.leaves.saturating_mul(length.unwrap_or(1)),
                     depth: element.depth + 1,
+                    has_arrays: true,
                     ..element
                 }
             }
@@ -269,6 +271,7 @@ impl Types {
                 parts.fold(Summary::default(), |whole, part| Summary {
                     leaves: whole.leaves.saturating_add(part.leaves),
                     depth: whole.depth.max(part.depth + 1),
+                    has_arrays: whole.has_arrays | part.has_arrays,
                     has_handles: whole.has_handles | part.has_handles,
                     has_ray_queries: whole.has_ray_queries | part.has_ray_queries,
                 })
