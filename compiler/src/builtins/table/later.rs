@@ -124,6 +124,6 @@ pub(super) const UNSUPPORTED: &[Row] = rows! {
         destination: place(T), comparand: T, value: T
     ) = Unsupported;
     PLANES "GatherRaw"(
-        sampler: SAMPLER, location: POSITION; offset: GATHER_OFFSET, status: STATUS
+        sampler: SAMPLER, location: POSITION; offset: ANY_OFFSET, status: STATUS
     ) -> GATHERED = Unsupported;
 };

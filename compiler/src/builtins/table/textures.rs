@@ -26,7 +26,7 @@ macro_rules! gathers {
         rows! {$(
             GATHERED $name(
                 sampler: $sampler, location: POSITION $(, $reference: FLOAT)?;
-                offset: GATHER_OFFSET, status: STATUS
+                offset: ANY_OFFSET, status: STATUS
             ) -> GATHERED = gather($component);
             PLANES $name(
                 sampler: $sampler, location: POSITION, $($reference: FLOAT,)?
@@ -67,7 +67,8 @@ pub(super) const METHODS: &[Row] = rows! {
     MULTISAMPLED "GetSamplePosition"(sample: INT) -> FLOAT2
         = Meaning::Texture(Texture::SamplePosition);
     INDEXED "Load"(
-        location: LOCATION, sample: INT.on(Receivers::MULTISAMPLED); offset: OFFSET, status: STATUS
+        location: LOCATION, sample: INT.on(Receivers::MULTISAMPLED);
+        offset: ANY_OFFSET, status: STATUS
     ) -> CONTENT = LOAD;
     MIPMAPPED "Sample"(
         sampler: SAMPLER, location: POSITION; offset: OFFSET, clamp: FLOAT, status: STATUS

@@ -120,7 +120,7 @@ formals! {
     INDEX = formed(Scalar::INT, Form::Subscript);
     LOCATION = formed(Scalar::INT, Form::Location);
     OFFSET = formed(Scalar::INT, Form::Offset).on(Receivers::SHIFTED);
-    GATHER_OFFSET = INT2.on(Receivers::PLANES);
+    ANY_OFFSET = formed(Scalar::INT, Form::Spatial).on(Receivers::SHIFTED);
     STATUS = out(UINT);
     SAMPLER = Formal::new(Pattern::Sampler(Some(SamplerKind::Plain)));
     COMPARER = Formal::new(Pattern::Sampler(Some(SamplerKind::Comparison)));
