@@ -257,7 +257,8 @@ impl Wrapper<'_> {
                 TypeKind::Array { length, .. } => length,
                 _ => None,
             };
-            if own != primitive || length != Some(count) {
+            let is_empty = program.types.summary(local.ty).leaves == 0;
+            if own != primitive || (length != Some(count) && !is_empty) {
                 let local_name = &self.build.symbols[local.name];
                 let message = format!("`{local_name}` must be a `{name}` array of {count}");
                 let report = Report::error(codes::GEOMETRY, local.span, message);
