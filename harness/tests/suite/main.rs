@@ -3,6 +3,7 @@
 mod case_files;
 #[cfg(target_os = "linux")]
 mod isolation;
+mod random_layouts;
 mod random_programs;
 mod running;
 mod sandbox;
