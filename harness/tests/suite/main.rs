@@ -1,6 +1,9 @@
 //! The integration tests of the harness, as one program so that they link once.
 
 mod case_files;
+#[cfg(unix)]
+mod dashboard;
+mod history;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod random_layouts;

@@ -1,11 +1,19 @@
 // The top of the first page: the verdict, and a card for each target.
 
+/** A target whose last run is this many seconds behind the newest has missed a night. */
+const SILENCE = 20 * 60 * 60;
+
 /**
  * @param {Overview} overview
  * @param {number} column
  */
 function statesOfColumn(overview, column) {
   return overview.rows.flatMap((row) => overview.states[row.cells[column] ?? -1] ?? []);
+}
+
+/** @param {Overview} overview */
+function newestRun({ targets }) {
+  return targets.map((target) => target.run).sort((a, b) => b.time - a.time)[0];
 }
 
 /** @param {Overview} overview */
@@ -29,7 +37,7 @@ function verdict(overview) {
     [all.some(isRight), "pass", "No unexpected failures"],
   ];
   const [, outcome, words] = verdicts.find(([isSo]) => isSo) ?? [true, "skip", "Nothing has run"];
-  const last = targets.map((target) => target.run).sort((a, b) => b.time - a.time)[0];
+  const last = newestRun(overview);
   const facts = [counted(rows.length, "case"), counted(all.length, "test")];
   if (last) facts.push(`last run ${last.date}`);
   if (last?.commit) facts.push(`commit ${shortCommit(last)}`);
@@ -43,17 +51,21 @@ function verdict(overview) {
 
 /** @param {Overview} overview */
 function cards(overview) {
-  const all = overview.targets.map((target, column) =>
-    card(target, statesOfColumn(overview, column)),
-  );
+  const newest = newestRun(overview)?.time ?? 0;
+  const all = overview.targets.map((target, column) => {
+    const { gaps, time, date } = target.run;
+    const warnings = newest - time > SILENCE ? [...gaps, `no run since ${date}`] : gaps;
+    return card(target, statesOfColumn(overview, column), warnings);
+  });
   return html("section", { class: "cards", "aria-label": "Targets" }, all);
 }
 
 /**
  * @param {Target} target
  * @param {State[]} states
+ * @param {string[]} warnings
  */
-function card(target, states) {
+function card(target, states, warnings) {
   const rate = passRate(states.filter(isRight).length, states.filter(isWrong).length);
   const counts = /** @type {Outcome[]} */ (Object.keys(OUTCOMES))
     .map((outcome) => ({
@@ -79,7 +91,7 @@ function card(target, states) {
       { class: "counts" },
       counts.map(({ outcome, count }) => html("span", {}, `${count} ${outcomeWord(outcome)}`)),
     ),
-    news(target, states),
+    news(target, states, warnings),
   );
 }
 
@@ -106,9 +118,10 @@ function sparkline(target) {
  * What the last run changed, and what was different about it.
  * @param {Target} target
  * @param {State[]} states
+ * @param {string[]} warnings
  */
-function news(target, states) {
-  const items = target.run.gaps.map((gap) => html("li", { class: "gap" }, `Warning: ${gap}`));
+function news(target, states, warnings) {
+  const items = warnings.map((gap) => html("li", { class: "gap" }, `Warning: ${gap}`));
   for (const [change, { phrase }] of Object.entries(CHANGES)) {
     const changed = states.filter((state) => state.change === change);
     if (changed.length === 0) continue;
