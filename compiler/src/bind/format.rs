@@ -8,7 +8,7 @@ use crate::types::{Scalar, ScalarKind};
 pub(crate) struct Format {
     /// As `vk::image_format` spells it.
     pub name: &'static str,
-    /// `Unknown` for the formats of three 32-bit channels, which only buffers have.
+    /// `Unknown` for the formats that only lowered typed buffers have.
     pub spirv: ImageFormat,
     pub encoding: Encoding,
     /// The bits of each channel, from the lowest.
@@ -97,6 +97,8 @@ formats! {
     "rg32f" Rg32f Float [32; 2];
     "rgb32f" Unknown Float [32; 3];
     "rgba32f" Rgba32f Float [32; 4];
+    "r64f" Unknown Float [64];
+    "rg64f" Unknown Float [64; 2];
     "r16f" R16f Float [16];
     "rg16f" Rg16f Float [16; 2];
     "rgba16f" Rgba16f Float [16; 4];
@@ -125,6 +127,7 @@ formats! {
     "rgb32i" Unknown Int [32; 3];
     "rgba32i" Rgba32i Int [32; 4];
     "r64i" R64i Int [64];
+    "rg64i" Unknown Int [64; 2];
     "r8ui" R8ui Uint [8];
     "rg8ui" Rg8ui Uint [8; 2];
     "rgba8ui" Rgba8ui Uint [8; 4];
@@ -136,5 +139,6 @@ formats! {
     "rgb32ui" Unknown Uint [32; 3];
     "rgba32ui" Rgba32ui Uint [32; 4];
     "r64ui" R64ui Uint [64];
+    "rg64ui" Unknown Uint [64; 2];
     "rgb10a2ui" Rgb10a2ui Uint [10, 10, 10, 2];
 }

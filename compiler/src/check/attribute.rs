@@ -187,7 +187,7 @@ impl Checker<'_> {
     }
 
     /// In lower case, with any namespace.
-    fn attribute_name(&self, attribute: &Attribute) -> String {
+    pub(super) fn attribute_name(&self, attribute: &Attribute) -> String {
         let name = self.text(attribute.name);
         let mut name = match attribute.namespace {
             Some(namespace) => format!("{}::{name}", self.text(namespace)),

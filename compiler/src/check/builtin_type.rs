@@ -5,9 +5,11 @@ use std::ops::RangeInclusive;
 use super::name::Qualifier;
 use super::scope::Scopes;
 use super::template::Argument;
+use super::type_name::MAJORNESS;
 use super::type_name::Qualified;
 use super::{Checker, codes, counted, unsupported};
 use crate::diagnostic::Report;
+use crate::options::BufferLayout;
 use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::{
@@ -240,7 +242,15 @@ impl<'a> Checker<'a> {
         path: &Path,
     ) -> Option<Qualified> {
         let arguments = self.builtin_arguments(path, 1..=1)?;
-        let element = self.element_argument(arguments[0])?;
+        let mut element = self.element_argument(arguments[0])?;
+        // On Direct3D, a typedef's majorness does not reach the elements of a buffer.
+        if self.options.conventions.layout == BufferLayout::DirectX
+            && let TemplateArgument::Type(written) = arguments[0]
+            && !self.ast[written].modifiers.intersects(MAJORNESS)
+            && self.ast[written].pack_matrix.is_none()
+        {
+            element.modifiers -= MAJORNESS;
+        }
         let needs_struct = matches!(kind, BufferKind::Constant | BufferKind::Texture);
         let summary = self.program.types.summary(element.ty);
         let reason = if summary.has_handles || summary.has_ray_queries {

@@ -30,6 +30,7 @@ mod name;
 mod operator;
 mod overload;
 mod place;
+mod register;
 mod scope;
 mod size;
 mod statement;
@@ -38,6 +39,7 @@ mod template;
 mod template_argument;
 mod type_name;
 mod uniform;
+mod unroll;
 mod unsupported;
 mod variable;
 

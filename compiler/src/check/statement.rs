@@ -22,6 +22,7 @@ struct Loop {
     condition: Option<Condition>,
     step: Option<Written>,
     body: Handle<syntax::Statement>,
+    attributes: List<syntax::Attribute>,
 }
 
 impl Checker<'_> {
@@ -96,6 +97,7 @@ impl Checker<'_> {
                     condition,
                     step,
                     body,
+                    attributes: written.attributes,
                 };
                 self.for_loop(initialiser, &parts, hint, span);
             }
@@ -107,6 +109,7 @@ impl Checker<'_> {
                         condition,
                         step: None,
                         body,
+                        attributes: written.attributes,
                     },
                     hint,
                     span,
@@ -120,6 +123,7 @@ impl Checker<'_> {
                         condition,
                         step: None,
                         body,
+                        attributes: written.attributes,
                     },
                     hint,
                     span,
@@ -263,8 +267,11 @@ impl Checker<'_> {
             });
             let step = parts.step.map(|step| this.discarded(step));
             this.body.loops += 1;
-            let body = this.substatement(parts.body);
+            let mut body = this.substatement(parts.body);
             this.body.loops -= 1;
+            if let Some(limit) = this.pass_limit(parts.attributes) {
+                body = this.limit_passes(body, limit, span);
+            }
             StatementKind::Loop {
                 test: parts.test,
                 condition,

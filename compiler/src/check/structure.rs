@@ -82,6 +82,7 @@ pub(super) fn plain_field(name: Symbol, ty: Type, span: Span) -> Field {
         role: FieldRole::Member,
         majorness: Majorness::default(),
         offset: None,
+        starts_row: false,
         precise: false,
         varying: Varying::default(),
     }

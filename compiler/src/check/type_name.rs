@@ -18,7 +18,7 @@ pub(super) struct Qualified {
     pub modifiers: Modifiers,
 }
 
-const MAJORNESS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
+pub(super) const MAJORNESS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
 
 impl From<Type> for Qualified {
     fn from(ty: Type) -> Self {

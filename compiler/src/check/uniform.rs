@@ -27,6 +27,8 @@ pub(super) struct Uniforms {
     /// The `cbuffer` or `tbuffer` whose members are being declared.
     open: Option<Block>,
     loose: Option<Block>,
+    /// The next member follows the start of a struct or an array that has been split up.
+    starts_row: bool,
     /// The `Construct` nodes that put split globals together, with one part for each field or element.
     assembled: FxHashSet<Node>,
 }
@@ -138,6 +140,7 @@ impl Checker<'_> {
         if let Some(feature) = self.uniforms.open.and_then(|block| block.unsupported) {
             return self.poisoned_variable(declared, Poison::Unsupported(feature));
         }
+        self.check_registers(declared, ty);
         let name = self.qualify(self.scope, declared.name);
         let variable = self.host_variable(&Declared { name, ..*declared }, ty);
         let entity = variable.map_or(Entity::Poison(Poison::Reported), Entity::Variable);
@@ -177,7 +180,9 @@ impl Checker<'_> {
             self.push_constants(declared, ty)
         } else {
             let mut resource = declared.decorations.resource.clone();
-            self.uniform_part(declared, ty, &mut resource, &mut registers)
+            let variable = self.uniform_part(declared, ty, &mut resource, &mut registers);
+            self.uniforms.starts_row = false;
+            variable
         }
     }
 
@@ -188,6 +193,8 @@ impl Checker<'_> {
         resource: &mut Resource,
         registers: &mut Registers,
     ) -> Option<Variable> {
+        let has_parts = self.program.types.object(ty).is_none();
+        self.uniforms.starts_row |= has_parts && self.program.types.summary(ty).has_handles;
         if let Some(object) = self.program.types.object(self.innermost(ty)) {
             let count = self.program.types.summary(ty).leaves;
             let mut own = resource.clone();
@@ -310,6 +317,7 @@ impl Checker<'_> {
         });
         let field = Field {
             offset: declared.decorations.offset.or(offset).filter(|_| is_whole),
+            starts_row: std::mem::take(&mut self.uniforms.starts_row),
             ..self.field_of(declared, ty)
         };
         let fields = &mut self.definition(block.contents).fields;
@@ -370,7 +378,7 @@ impl Checker<'_> {
         self.program.types.intern(TypeKind::Object(buffer))
     }
 
-    /// A register for another stage's profile comes after all others.
+    /// DXC prefers the last register, and glslang one for this stage's profile or for none.
     fn registers(&self, bindings: List<Binding>) -> Registers {
         let prefix = self.options.stage.map(profile_prefix);
         let mut registers = Vec::new();
@@ -393,7 +401,10 @@ impl Checker<'_> {
                 registers.push((rank, (register, space)));
             }
         }
-        registers.sort_by_key(|entry| entry.0);
+        match self.options.conventions.numbering {
+            Dialect::Dxc => registers.reverse(),
+            Dialect::Glslang => registers.sort_by_key(|entry| entry.0),
+        }
         registers.into_iter().map(|entry| entry.1).collect()
     }
 }

@@ -10,4 +10,6 @@ codes! {
     NOT_IN_WGPU = 805, "The `wgpu` target cannot express this.";
     IGNORED_BY_WGPU = 806, "This has no effect under the `wgpu` target.", warning "wgpu-ignored";
     MODULE_LIMIT = 807, "The module would exceed a limit of SPIR-V.";
+    SHARED_REGISTER = 808, "Two resources that are used have one register, which Direct3D refuses.",
+        warning "shared-register";
 }

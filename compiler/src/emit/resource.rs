@@ -9,10 +9,13 @@ use super::variable::Declared;
 use super::writer::Id;
 use super::{Emitter, codes};
 use crate::bind::{Descriptor, Uses, naga_has_arrays_of};
+use crate::diagnostic::Report;
 use crate::global::{self, Origin, ResourceFlags, Space};
+use crate::layout::Rules;
 use crate::limits;
 use crate::options::{Dialect, Stage};
 use crate::reflection::Count;
+use crate::types::Majorness;
 use crate::types::{Access, Object};
 
 /// A resource as the module declares it.
@@ -52,9 +55,13 @@ pub(super) struct Variable<'a> {
 
 impl<'a> Emitter<'a> {
     pub(super) fn declare_resources(&mut self, descriptors: &[Descriptor]) {
+        if self.options.conventions.language == Dialect::Dxc {
+            self.warn_of_shared_registers(descriptors);
+        }
         let mut has_push_constants = false;
         for &descriptor in descriptors {
             if !self.uses(descriptor).contains(Uses::ANY) && !self.options.keep_resources {
+                self.check_unused_block(descriptor);
                 continue;
             }
             self.span = self.globals[descriptor.global].span;
@@ -70,6 +77,62 @@ impl<'a> Emitter<'a> {
                 && let Some(resource) = self.declare_resource(descriptor)
             {
                 self.declared[descriptor.global.index()] = Declared::Resource(resource);
+            }
+        }
+    }
+
+    /// DXC refuses overlapping `packoffset`s whether or not the `cbuffer` is used.
+    fn check_unused_block(&mut self, descriptor: Descriptor) {
+        if let Some(contents) = self.types.contents(descriptor.ty)
+            && self.request(descriptor).origin == Origin::Block
+            && self
+                .types
+                .fields(contents)
+                .iter()
+                .any(|field| field.offset.is_some())
+        {
+            self.span = self.globals[descriptor.global].span;
+            let packing = self.options.conventions.layout;
+            self.layout(
+                contents,
+                Rules {
+                    packing,
+                    in_rows: true,
+                },
+                Majorness::default(),
+            );
+        }
+    }
+
+    /// Vulkan lets resources alias, so this is no error. `vk::binding` says that it is meant.
+    fn warn_of_shared_registers(&mut self, descriptors: &[Descriptor]) {
+        let mut placed: Vec<Descriptor> = (descriptors.iter().copied())
+            .filter(|&descriptor| {
+                let request = self.request(descriptor);
+                let is_used = self.uses(descriptor).contains(Uses::ANY);
+                is_used && request.register.is_some() && request.binding.is_none()
+            })
+            .collect();
+        let range =
+            |descriptor: &Descriptor| (descriptor.register.class, descriptor.register.space);
+        placed.sort_by_key(|descriptor| (range(descriptor), descriptor.register.number));
+        for [first, second] in placed.array_windows() {
+            let length = match first.count {
+                Count::Array(length) => length,
+                Count::One | Count::Unbounded => 1,
+            };
+            if range(first) == range(second)
+                && second.register.number - first.register.number < length
+            {
+                let [other, span] = [first, second].map(|each| self.globals[each.global].span);
+                let message = format!(
+                    "`{}` has a register of `{}`",
+                    self.source_name(*second),
+                    self.source_name(*first)
+                );
+                let report = Report::warning(codes::SHARED_REGISTER, span, message);
+                self.reports
+                    .push(report.label(other, "Direct3D would refuse to bind both"));
             }
         }
     }

@@ -226,6 +226,9 @@ impl Layouts {
         let mut next = if registers_first { end } else { 0 };
         for (field, member) in fields.iter().zip(members) {
             let layout = &self[member.layout];
+            if field.starts_row && rules.packing == BufferLayout::DirectX {
+                next = next.next_multiple_of(ROW);
+            }
             member.offset = field.offset.unwrap_or_else(|| match layout.as_vector() {
                 Some(vector) if !strict => rules.vector_offset(vector, next),
                 _ => next.next_multiple_of(layout.alignment),

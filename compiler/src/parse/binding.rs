@@ -6,10 +6,16 @@ use crate::arena::List;
 use crate::diagnostic::Report;
 use crate::lex::TokenKind;
 use crate::symbol::Symbol;
-use crate::syntax::{Binding, BindingKind, Expression, ExpressionKind, Literal, RegisterSlot};
+use crate::syntax::{
+    Binding, BindingKind, Expression, ExpressionKind, Literal, RegisterSlot, UnaryOperator,
+};
 
 const REGISTER_BYTES: u32 = 16;
 const COMPONENT_BYTES: u32 = 4;
+/// How a space and the profiles start. DXC knows them only in lower case.
+const WORDS: [&str; 10] = [
+    "space", "vs", "hs", "ds", "gs", "ps", "cs", "ms", "as", "lib",
+];
 
 impl Parser<'_> {
     /// Reads up to the first `:` that starts a bit-field's width. Annotations are passed over.
@@ -40,6 +46,16 @@ impl Parser<'_> {
         }
     }
 
+    pub(super) fn refuse_pack_offset(&mut self, bindings: List<Binding>) {
+        let mut all = self.ast[bindings].iter();
+        if let Some(&binding) = all.find(|each| matches!(each.kind, BindingKind::PackOffset(_))) {
+            self.refuse_as_dxc(
+                binding.span,
+                "only a member of a `cbuffer` can have a `packoffset`",
+            );
+        }
+    }
+
     /// A lone name after a colon is a semantic, even if it is also a constant.
     fn is_at_binding(&self) -> bool {
         if !self.is_at(TokenKind::Colon) || self.peek(1).kind != TokenKind::Identifier {
@@ -63,12 +79,13 @@ impl Parser<'_> {
             let text = &self.symbols[word];
             let digits = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
             let letters = text[..text.len() - digits.len()].to_ascii_lowercase();
+            let is_known = self.is_lenient() || WORDS.contains(&&text[..letters.len()]);
             let number = match (letters.len(), digits) {
                 (1, "") => Some(0),
                 _ => digits.parse::<u32>().ok(),
             };
             match (letters.as_bytes(), number) {
-                (b"space", Some(_)) if space.is_none() => space = number,
+                (b"space", Some(_)) if is_known && space.is_none() => space = number,
                 (&[class], Some(number)) if slot.is_none() && space.is_none() => {
                     let number = self.register_subscript(number)?;
                     slot = Some(RegisterSlot {
@@ -77,7 +94,8 @@ impl Parser<'_> {
                     });
                 }
                 ([_, _] | b"lib", _)
-                    if (profile, slot, space) == (None, None, None)
+                    if is_known
+                        && (profile, slot, space) == (None, None, None)
                         && self.is_at(TokenKind::Comma) =>
                 {
                     profile = Some(word);
@@ -105,6 +123,13 @@ impl Parser<'_> {
         }
         let subscript = self.enclosed(|parser, _| parser.expression())?;
         let Expression { kind, span } = self.ast[subscript];
+        if let ExpressionKind::Unary {
+            operator: UnaryOperator::Negate,
+            ..
+        } = kind
+        {
+            return Err(self.malformed_register("a subscript that is not negative"));
+        }
         if !self.is_lenient() {
             let message = "a register's subscript is ignored, as in DXC";
             self.reports

@@ -130,11 +130,21 @@ impl Parser<'_> {
             Symbol::CBUFFER => BufferKeyword::Cbuffer,
             _ => BufferKeyword::Tbuffer,
         };
+        let name = self.optional_name();
+        let start = self.position;
+        let bindings = self.bindings(attributes)?;
+        let header = &self.tokens[start..self.position];
+        if let Some(open) = header.iter().find(|token| token.kind == TokenKind::Less) {
+            self.refuse_as_dxc(open.span, "a buffer cannot have annotations");
+        }
+        let outer = std::mem::replace(&mut self.is_in_buffer, true);
+        let members = self.declaration_block(Place::Global);
+        self.is_in_buffer = outer;
         Ok(DeclarationKind::Buffer {
             keyword,
-            name: self.optional_name(),
-            bindings: self.bindings(attributes)?,
-            members: self.declaration_block(Place::Global)?,
+            name,
+            bindings,
+            members: members?,
         })
     }
 

@@ -10,7 +10,9 @@ use crate::arena::{Handle, List};
 use crate::diagnostic::Report;
 use crate::lex::{TokenFlags, TokenKind};
 use crate::symbol::Symbol;
-use crate::syntax::{DeclarationKind, Declarator, Function, Parameter, Path, Type, TypeKind};
+use crate::syntax::{
+    BuiltinType, DeclarationKind, Declarator, Function, Parameter, Path, Type, TypeKind,
+};
 
 impl Parser<'_> {
     pub(super) fn variables_or_function(
@@ -76,6 +78,18 @@ impl Parser<'_> {
         attributes: &mut Attributes,
     ) -> Parsed<Declarator> {
         let mut declarator = self.declarator(path, attributes)?;
+        if place != Place::Global || !self.is_in_buffer {
+            self.refuse_pack_offset(declarator.bindings);
+        }
+        if self.scopes.is_at_file()
+            && matches!(
+                BuiltinType::from_name(&self.symbols[path.name]),
+                Some(BuiltinType::Object(_))
+            )
+            && self.symbols[path.name].starts_with(char::is_uppercase)
+        {
+            self.refuse_as_dxc(path.span, "this name belongs to a built-in type");
+        }
         if self.eat(TokenKind::Colon) {
             if place != Place::Struct {
                 return Err(self.expected("a semantic, `register` or `packoffset`"));
@@ -83,8 +97,13 @@ impl Parser<'_> {
             self.require_2021("bit-fields");
             declarator.bit_width = Some(self.conditional()?);
         }
+        let before_states = self.position;
         self.skip_state_block(ty)?;
+        let has_states = self.position > before_states;
         if self.eat(TokenKind::Equal) {
+            if has_states {
+                self.refuse_as_dxc(self.previous, "an initialiser cannot follow a state block");
+            }
             declarator.initialiser = Some(self.assignment()?);
         }
         // Declaring it last lets `Light Light = (Light)0` see the type.
@@ -132,6 +151,7 @@ impl Parser<'_> {
         };
         let is_const = self.eat_word(Symbol::CONST);
         let bindings = self.bindings(attributes)?;
+        self.refuse_pack_offset(bindings);
         let body = match self.current.kind {
             TokenKind::OpenBrace if place == Place::Function => {
                 let message = "a function cannot be defined inside another";

@@ -54,7 +54,11 @@ impl Parser<'_> {
             self.current.symbol,
             Symbol::TECHNIQUE | Symbol::TECHNIQUE10 | Symbol::TECHNIQUE11
         );
-        if is_technique || matches!(word, "Technique" | "fxgroup") {
+        let is_group = word == "fxgroup";
+        if is_technique || is_group || word == "Technique" {
+            if is_group {
+                self.refuse_as_dxc(self.current.span, "shader model 6 has no effect groups");
+            }
             self.advance();
             self.optional_name();
             self.skip_annotations()?;

@@ -52,6 +52,7 @@ pub(crate) fn parse(
         current: source.tokens[0],
         previous: Span::NONE,
         is_in_angles: false,
+        is_in_buffer: false,
         depth: 0,
         deepest: 0,
         last_error: None,
@@ -74,6 +75,8 @@ struct Parser<'a> {
     previous: Span,
     /// Whether a `>` would close template arguments, and so is not an operator.
     is_in_angles: bool,
+    /// Whether the declarations being read are in a `cbuffer` or a `tbuffer`.
+    is_in_buffer: bool,
     /// How many nodes will stand above the one being read.
     depth: usize,
     /// The greatest depth within the operand being read, which grows as operators wrap it.

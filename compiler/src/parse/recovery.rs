@@ -62,6 +62,13 @@ impl Parser<'_> {
         self.options.conventions.language == Dialect::Glslang
     }
 
+    /// Reports what glslang reads and DXC does not. Parsing goes on either way.
+    pub(super) fn refuse_as_dxc(&mut self, span: Span, message: &str) {
+        if !self.is_lenient() {
+            self.report(Report::error(codes::NOT_HLSL, span, message.to_owned()));
+        }
+    }
+
     /// Takes a `;`. If one is only missing from the end of a line, reports that and goes on.
     #[inline]
     pub(super) fn semicolon(&mut self) -> Parsed<()> {

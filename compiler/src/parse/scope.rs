@@ -102,6 +102,10 @@ impl Scopes {
     }
 
     /// A scope is left by entering the earlier one, as the end of each statement does.
+    pub(super) fn is_at_file(&self) -> bool {
+        self.current().index() == 0
+    }
+
     pub(super) fn enter(&mut self, scope: Handle<Scope>) {
         self.current = scope;
     }

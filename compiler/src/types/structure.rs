@@ -22,6 +22,8 @@ pub(crate) struct Field {
     pub majorness: Majorness,
     /// The byte offset from `packoffset`, `register(cN)` or `vk::offset`.
     pub offset: Option<u32>,
+    /// It is the first number of a struct or array that was split up, and is aligned as that would be.
+    pub starts_row: bool,
     pub precise: bool,
     pub varying: Varying,
 }

@@ -4,7 +4,7 @@
 use hlslc::reflection::{Count, Lowering, ResourceKind};
 use hlslc::{Conventions, Options, RegisterClass, Shift, Target};
 
-use crate::shaders::{compile, compile_with, errors, listing, listing_with};
+use crate::shaders::{compile, compile_with, errors, listing, listing_with, warnings};
 
 /// Each resource as `name set:binding`, with `+binding` for its counter.
 fn bindings(source: &str, options: &Options) -> String {
@@ -222,4 +222,76 @@ fn a_specialisation_constant_keeps_its_id_and_default() {
     let constant = &shader.reflection().specialisation_constants[0];
     assert_eq!((constant.id, constant.default_bits), (7, 0xffff_fffe));
     assert!(listing(source).contains("SpecId 7"));
+}
+
+#[test]
+fn dxc_refuses_placements_that_glslang_takes() {
+    for (declaration, message) in [
+        (
+            "cbuffer C { float3 v : packoffset(c1.z); }",
+            "cross into the next register",
+        ),
+        (
+            "cbuffer C { float v[1] : packoffset(c1.w); }",
+            "must start at a register's `x`",
+        ),
+        (
+            "cbuffer C { float4 v : packoffset(c0); float w : packoffset(c0.y); }",
+            "overlaps",
+        ),
+        (
+            "struct S { float v : packoffset(c3); };",
+            "only a member of a `cbuffer`",
+        ),
+        ("float v : packoffset(c3);", "only a member of a `cbuffer`"),
+        ("cbuffer C < float note = 1; > { float v; }", "annotations"),
+        ("float v : register(u3);", "needs a `c` register"),
+        (
+            "RWTexture2D<float> v : register(t3);",
+            "needs a `u` register",
+        ),
+        (
+            "Texture2D v : register(cs, t3) : register(t4);",
+            "contradicts",
+        ),
+        ("Texture2D v : register(t3, SPACE1);", "expected a register"),
+        ("Texture2D v : register(zs, t3);", "expected a register"),
+        ("int StructuredBuffer;", "built-in type"),
+        ("fxgroup passes { }", "effect groups"),
+        ("int v { } = 3;", "state block"),
+    ] {
+        let source = format!("{declaration} [numthreads(1, 1, 1)] void main() {{}}");
+        assert!(errors(&source).contains(message), "{declaration}");
+        compile_with(&source, &glslang());
+    }
+}
+
+#[test]
+fn the_profile_of_a_register_counts_only_for_glslang() {
+    let source = "
+        Texture2D image : register(ps, t3) : register(vs, t5);
+        float4 main() : SV_Target { return image.Load(0); }";
+    let mut options = glslang();
+    options.stage = Some(hlslc::Stage::Pixel);
+    assert_eq!(bindings(source, &options), "image 0:3");
+    assert_eq!(bindings(source, &Options::default()), "image 0:5");
+}
+
+#[test]
+fn used_resources_on_one_register_are_warned_of() {
+    let source = |second: &str| {
+        format!(
+            "Texture2D maps[3] : register(t2); {second};
+             float4 main() : SV_Target {{ return maps[0].Load(0) + other.Load(0); }}"
+        )
+    };
+    let shared = warnings(&source("Texture2D other : register(t4)"));
+    assert!(shared.contains("`other` has a register of `maps`"));
+    for apart in [
+        "Texture2D other : register(t5)",
+        "Texture2D other : register(t2, space1)",
+        "[[vk::binding(2)]] Texture2D other : register(t2)",
+    ] {
+        assert!(compile(&source(apart)).warnings().is_empty(), "{apart}");
+    }
 }

@@ -105,8 +105,12 @@ fn options(shader: &Shader) -> Options {
             }
             Flag::LegacyMacroExpansion => conventions.expand_before_pasting = true,
             Flag::BackwardCompatible => conventions.direct3d9 = true,
-            // It changes only Direct3D's registers, and hlslc always reserves explicit ones.
-            Flag::LegacyResourceReservation => {}
+            // hlslc always reserves explicit registers. What is left of binding by Direct3D's rules
+            // is that two resources cannot share one.
+            Flag::LegacyResourceReservation => {
+                (options.warning_levels)
+                    .push(("shared-register".into(), hlslc::WarningLevel::Deny));
+            }
             Flag::GlslangConventions | Flag::CaptureOutputs => {}
         }
     }

@@ -177,6 +177,7 @@ impl Site<'_> {
             role: FieldRole::Member,
             majorness: Majorness::default(),
             offset: None,
+            starts_row: false,
             precise: false,
             varying: Varying::default(),
         });
