@@ -8,7 +8,7 @@ use crate::diagnostic::Report;
 use crate::ir::{Code, Operands, Value};
 use crate::limits;
 use crate::op::Op;
-use crate::types::{BitField, FieldRole, Numeric, Scalar, ScalarKind, Shape, Type};
+use crate::types::{BitField, FieldRole, Numeric, Scalar, ScalarKind, Shape, Type, TypeKind};
 
 /// The values that a flat cast has yet to use, next last. Each has the number of its parts that
 /// are used up.
@@ -112,6 +112,10 @@ impl Lowerer<'_> {
 
     /// A value of any type from the leaves of `parts`.
     pub(super) fn flat_cast(&mut self, ty: Type, parts: &[Value]) -> Value {
+        // An unbounded parameter takes an array of any length. The passes see through this.
+        if let TypeKind::Array { length: None, .. } = self.builder.module.types[ty] {
+            return self.builder.op(Op::Convert, ty, parts);
+        }
         let is_copy = parts
             .first()
             .is_some_and(|&first| self.builder.type_of(first) == ty);

@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 
 use crate::global::Space;
 use crate::ir::{Builder, Code, Function, Module, Operands, Root, Value};
-use crate::types::{Shape, Type};
+use crate::op::Op;
+use crate::types::{Shape, Type, TypeKind};
 
 /// The parts of a longer array are not followed one by one.
 const FOLLOWED_PARTS: u32 = 64;
@@ -98,6 +99,18 @@ impl Memory {
         }
     }
 
+    /// The ray query that a variable was copied from. A copy is another name for the same query.
+    pub fn original_query(&self, builder: &Builder, variable: usize) -> Option<(Root, Operands)> {
+        let (ty, Known::Value(copy)) = &self.variables[variable] else {
+            return None;
+        };
+        let (load, path) = builder.function.definition(*copy)?;
+        match (builder.module.types[*ty], load.code) {
+            (TypeKind::RayQuery { .. }, Code::Load(root)) => Some((root, path.into())),
+            _ => None,
+        }
+    }
+
     /// Notes that a place holds `value`.
     pub fn learn(&mut self, builder: &mut Builder, variable: usize, path: &[Value], value: Value) {
         let prefix = constant_prefix(builder.module, path);
@@ -159,6 +172,14 @@ fn is_vector(builder: &Builder, ty: Type) -> bool {
     numeric.is_some_and(|numeric| matches!(numeric.shape, Shape::Vector(_)))
 }
 
+fn is_numeric(builder: &Builder, value: Value) -> bool {
+    builder
+        .module
+        .types
+        .numeric(builder.type_of(value))
+        .is_some()
+}
+
 fn is_complete(known: &Known) -> bool {
     match known {
         Known::Unknown => false,
@@ -180,6 +201,14 @@ fn assemble(builder: &mut Builder, known: &Known, ty: Type) -> Value {
 
 /// A part of a value, if it can be had without the variable that holds the value.
 pub(super) fn project(builder: &mut Builder, whole: Value, index: Value) -> Option<Value> {
+    let whole = match builder.function.definition(whole) {
+        Some((unbounded, &[bounded]))
+            if unbounded.code == Code::Op(Op::Convert) && !is_numeric(builder, whole) =>
+        {
+            bounded
+        }
+        _ => whole,
+    };
     let whole_type = builder.type_of(whole);
     let known = builder.module.constant_index(index);
     let ty = builder.module.types.part(whole_type, known.unwrap_or(0));
@@ -197,7 +226,7 @@ pub(super) fn project(builder: &mut Builder, whole: Value, index: Value) -> Opti
     if let Some((load, path)) = builder.function.definition(whole)
         && let Code::Load(root) = load.code
         && builder.module.is_read_only(&builder.function, root, path)
-        && (known.is_none() || builder.module.types.numeric(whole_type).is_none())
+        && (known.is_none() || !is_numeric(builder, whole))
         && (known.is_some() || !is_input(builder.module, root))
     {
         let path: Operands = path.iter().copied().chain([index]).collect();

@@ -265,7 +265,8 @@ fn uses(
     let (mut uses, mut reported) = (Uses::default(), Vec::new());
     crate::ir::for_each_instruction(&function.body, |handle| {
         let Instruction { code, ty, span, .. } = function.instructions[handle];
-        if let (Code::Resource(_), TypeKind::Array { length: None, .. }) = (code, module.types[ty])
+        if let TypeKind::Array { length: None, .. } = module.types[ty]
+            && !matches!(code, Code::Load(_))
         {
             let message = "an unbounded array of resources is chosen at run time";
             reports.push(Report::error(codes::AMBIGUOUS_RESOURCE, span, message));

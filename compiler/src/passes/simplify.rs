@@ -12,7 +12,7 @@ use crate::ir::{
     Region, Root, Statement, Switch, Value, exits, for_each_instruction, for_each_statement, jumps,
 };
 use crate::limits;
-use crate::types::Type;
+use crate::types::{Type, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Loops {
@@ -330,6 +330,12 @@ impl Simplifier<'_> {
             (Code::Store(_), Some(variable)) => {
                 self.store(root, variable, path, operands[path.len()])
             }
+            (Code::Address(_), Some(variable)) if self.is_query(ty) => {
+                self.unread[variable].stores.clear();
+                let original = self.memory.original_query(&self.builder, variable);
+                let (root, path) = original.unwrap_or((root, operands));
+                self.builder.emit(Code::Address(root), ty, &path)
+            }
             (_, Some(variable)) => {
                 self.unread[variable].stores.clear();
                 let prefix = constant_prefix(self.builder.module, path);
@@ -338,6 +344,10 @@ impl Simplifier<'_> {
             }
             (_, None) => self.builder.emit(code, ty, &operands),
         }
+    }
+
+    fn is_query(&self, ty: Type) -> bool {
+        matches!(self.builder.module.types[ty], TypeKind::RayQuery { .. })
     }
 
     fn is_aggregate(&self, value: Value) -> bool {
@@ -388,7 +398,9 @@ impl Simplifier<'_> {
     }
 
     fn load(&mut self, root: Root, variable: usize, path: &[Value], ty: Type) -> Value {
-        if let Some(value) = self.memory.recall(&mut self.builder, variable, path, ty) {
+        if let Some(value) = self.memory.recall(&mut self.builder, variable, path, ty)
+            && !(self.is_query(ty) && value.constant().is_some())
+        {
             return value;
         }
         self.unread[variable].stores.clear();
@@ -401,12 +413,7 @@ impl Simplifier<'_> {
 
     fn store(&mut self, root: Root, variable: usize, path: &[Value], value: Value) -> Value {
         // A ray query has no value to begin with.
-        let summary = self
-            .builder
-            .module
-            .types
-            .summary(self.builder.type_of(value));
-        if summary.has_ray_queries && summary.depth == 0 && value.constant().is_some() {
+        if self.is_query(self.builder.type_of(value)) && value.constant().is_some() {
             return value;
         }
         let unread = &mut self.unread[variable];
@@ -438,8 +445,10 @@ fn writes(
 ) -> Vec<(usize, SmallVec<[u32; 4]>)> {
     let mut writes = Vec::new();
     for_each_instruction(region, |handle| {
-        let code = function.instructions[handle].code;
-        if let Code::Store(root) | Code::Atomic(_, root) | Code::Address(root) = code
+        let Instruction { code, ty, .. } = function.instructions[handle];
+        // Using a ray query does not change which one a variable names.
+        if !matches!(module.types[ty], TypeKind::RayQuery { .. })
+            && let Code::Store(root) | Code::Atomic(_, root) | Code::Address(root) = code
             && let Some(variable) = memory.variable(root)
         {
             let path = code.path(function.operands_of(handle));

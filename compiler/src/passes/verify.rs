@@ -94,7 +94,7 @@ fn fault(module: &Module, function: &Function, handle: Handle<Instruction>) -> O
                 Report::error(
                     codes::COPIED_RAY_QUERY,
                     span,
-                    "a ray query cannot be copied",
+                    "this copy of a ray query cannot be traced to one query",
                 )
                 .help("pass it to functions as a parameter")
             })

@@ -270,6 +270,32 @@ fn a_loop_is_unrolled_to_make_an_offset_constant() {
 }
 
 #[test]
+fn an_unbounded_parameter_takes_an_array_of_any_length() {
+    let declarations = "StructuredBuffer<uint> all[2][3];
+        uint read(StructuredBuffer<uint> row[], uint index) { return row[index][0]; }";
+    let text = ir(declarations, "io[0] = read(all[1], 2);");
+    assert!(text.contains("Resource all 5"), "{text}");
+}
+
+#[test]
+fn a_copy_of_a_ray_query_is_the_same_query() {
+    let declarations = "RaytracingAccelerationStructure scene;
+        RayQuery<0> start() { RayQuery<0> q; q.TraceRayInline(scene, 0, 1, (RayDesc)0); return q; }";
+    let body =
+        "RayQuery<0> copy = start(); while (copy.Proceed()) {} io[0] = copy.CommittedStatus();";
+    let mut options = Options::default();
+    options.vulkan = hlslc::VulkanVersion::V1_2;
+    let source = shader(declarations, body);
+    compile_with(&source, &options);
+    assert_eq!(
+        print_with(&source, &options, Form::Ir)
+            .matches("Address $q0")
+            .count(),
+        3
+    );
+}
+
+#[test]
 fn a_conflict_that_is_not_used_is_no_error() {
     let body = "StructuredBuffer<uint> b = first; if (io[0]) b = second; b = first; io[0] = b[0];";
     assert!(!ir(TWO_BUFFERS, body).contains("second"));
