@@ -165,6 +165,9 @@ pub(crate) struct Test {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
     pub seconds: f64,
+    /// The part of `seconds` that wgpu and the driver took in the first attempt.
+    #[serde(default)]
+    pub adapter_seconds: f64,
     /// A [`CaseSource::hash`].
     pub case_hash: String,
     /// Of the modules as the compiler gave them. `None` when none was built.

@@ -46,6 +46,10 @@ pub(crate) fn adapters(backend: &str) -> Vec<(AdapterIdentity, wgpu::Adapter)> {
     descriptor.backends &= Backends::from_comma_list(backend);
     // A debug build would otherwise load whichever validation layer is installed.
     descriptor.flags = wgpu::InstanceFlags::empty().with_env();
+    if descriptor.flags.contains(wgpu::InstanceFlags::VALIDATION) {
+        // Without it the layer prints its errors and wgpu never hears of them.
+        descriptor.flags |= wgpu::InstanceFlags::DEBUG;
+    }
     let instance = wgpu::Instance::new(descriptor);
     let mut found: Vec<(AdapterIdentity, _)> = Vec::new();
     for adapter in pollster::block_on(instance.enumerate_adapters(Backends::all())) {

@@ -22,9 +22,14 @@ pub(super) fn attributes(
     vertex: &Interface,
     buffers: &[VertexBuffer],
 ) -> Result<Vec<Vec<(u32, Attribute)>>, Stop> {
-    let place = |attribute: &Attribute| {
+    // Slang names no semantics, and gives out locations in the order of declaration.
+    let has_semantics = vertex.inputs.iter().any(|input| input.semantic.is_some());
+    let mut in_order =
+        located(&vertex.inputs).flat_map(|(first, input)| first..first + input.locations);
+    let mut place = |attribute: &Attribute| {
         let location = match &attribute.input {
             VertexInput::Location(location) => *location,
+            VertexInput::Semantic(_) if !has_semantics => in_order.next()?,
             VertexInput::Semantic(text) => {
                 let semantic = Semantic::parse(text);
                 vertex
@@ -36,7 +41,7 @@ pub(super) fn attributes(
         Some((location, attribute.clone()))
     };
     let placed: Vec<Vec<_>> = (buffers.iter())
-        .map(|buffer| buffer.attributes.iter().filter_map(place).collect())
+        .map(|buffer| buffer.attributes.iter().filter_map(&mut place).collect())
         .collect();
     let is_given = |location| placed.iter().flatten().any(|(given, _)| *given == location);
     for (first, input) in located(&vertex.inputs) {

@@ -46,6 +46,7 @@ impl Judge {
             details: None,
             stderr: None,
             seconds: 0.0,
+            adapter_seconds: 0.0,
             case_hash: found.source.hash.clone(),
             module_hash: None,
             checks: Vec::new(),
@@ -156,6 +157,7 @@ impl Evidence {
     fn describe(&self, test: &mut Test) {
         let attempt = &self.attempt;
         test.outcome = self.outcome();
+        test.adapter_seconds = attempt.adapter_time.as_secs_f64();
         test.precision = self
             .comparisons
             .iter()

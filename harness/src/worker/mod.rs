@@ -37,6 +37,8 @@ pub(crate) struct Attempt {
     /// One read-back for each check.
     pub result: Result<Vec<Readback>, Stop>,
     pub stderr: String,
+    /// What wgpu and the driver took, where the worker lived to say.
+    pub adapter_time: Duration,
 }
 
 pub(crate) struct Pool {
@@ -94,12 +96,12 @@ impl Pool {
             adapter.clone().into(),
         ));
         let (start, mut modules) = (Instant::now(), None);
-        let result = loop {
+        let (result, adapter_time) = loop {
             match worker.receive(start, self.timeout) {
                 Ok(Reply::Compiled(compiled)) => modules = Some(compiled),
-                Ok(Reply::Finished(result)) => break result,
+                Ok(Reply::Finished(result, time)) => break (result, time),
                 Ok(Reply::Adapters(_)) => unreachable!("no listing was asked for"),
-                Err(stop) => break Err(stop),
+                Err(stop) => break (Err(stop), Duration::ZERO),
             }
         };
         let stderr = worker.take_output();
@@ -110,6 +112,7 @@ impl Pool {
             modules,
             result,
             stderr,
+            adapter_time,
         }
     }
 
@@ -136,6 +139,7 @@ impl Attempt {
             modules: None,
             result: Err(stop),
             stderr: String::new(),
+            adapter_time: Duration::ZERO,
         }
     }
 }

@@ -4,6 +4,7 @@
 //! is no version. The marker is there because drivers print to standard output.
 
 use std::io::{self, BufRead, Write};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -29,7 +30,8 @@ pub(super) enum Reply {
     Adapters(Vec<AdapterIdentity>),
     /// Sent before the driver sees the modules, so that a crash leaves them behind.
     Compiled(Vec<Module>),
-    Finished(Result<Vec<Readback>, Stop>),
+    /// With the time that wgpu and the driver took.
+    Finished(Result<Vec<Readback>, Stop>, Duration),
 }
 
 pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {

@@ -5,6 +5,7 @@
 
 use std::io;
 use std::sync::mpsc;
+use std::time::Instant;
 use std::{process, thread};
 
 use super::protocol::{Reply, Request, receive, send};
@@ -34,9 +35,10 @@ pub(crate) fn serve() -> io::Result<()> {
                 let mut preparer = Preparer::new(compiler, route);
                 let programs = preparer.prepare(&mut case);
                 send(&mut io::stdout(), &Reply::Compiled(preparer.modules))?;
-                Reply::Finished(
-                    programs.and_then(|programs| run(&mut gpu, &adapter, &case, &programs, route)),
-                )
+                let start = Instant::now();
+                let result =
+                    programs.and_then(|programs| run(&mut gpu, &adapter, &case, &programs, route));
+                Reply::Finished(result, start.elapsed())
             }
         };
         send(&mut io::stdout(), &reply)?;
