@@ -98,6 +98,15 @@ impl<'a> Binding<'a> {
             let own = concrete_type(program, argument);
             let ty = match formal.pattern {
                 Pattern::Data => self.template.unwrap_or(own),
+                _ if formal.passing == Passing::In && self.rounds_operand(program, argument) => {
+                    let meaning = self.builtin.row().meaning;
+                    let compares = matches!(
+                        meaning,
+                        Meaning::Memory(Memory::Atomic(Atomic::Min | Atomic::Max))
+                    );
+                    let scalar = if compares { Scalar::INT } else { Scalar::UINT };
+                    program.types.shaped(scalar, self.variable.shape)
+                }
                 pattern => self.ty(program, options, pattern, position).unwrap_or(own),
             };
             let passing = formal.passing;
@@ -109,6 +118,16 @@ impl<'a> Binding<'a> {
             result: result.unwrap_or_else(|| parameters[parameters.len() - 1].ty),
             parameters,
         }
+    }
+
+    /// Whether `argument` is a float for an atomic on a 32-bit integer. Direct3D gives it a sign by
+    /// the operation, not by the destination.
+    fn rounds_operand(&self, program: &Program, argument: Handle<Expression>) -> bool {
+        matches!(
+            self.builtin.row().meaning,
+            Meaning::Memory(Memory::Atomic(_))
+        ) && [Scalar::INT, Scalar::UINT].contains(&self.variable.scalar)
+            && numeric(program, argument).scalar.kind == ScalarKind::Float
     }
 
     /// Each argument with its parameter.

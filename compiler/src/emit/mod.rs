@@ -198,7 +198,7 @@ impl Emitter<'_> {
 
     fn declare_source(&mut self) {
         let (major, minor) = match self.options.conventions.names {
-            Dialect::Dxc => self.options.shader_model,
+            Dialect::Dxc => self.options.stated_model(),
             Dialect::Glslang => (5, 0),
         };
         let model = u32::from(major) * 100 + u32::from(minor) * 10;

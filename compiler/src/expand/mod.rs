@@ -31,7 +31,7 @@ pub(crate) fn expand(
             symbols,
             span,
         };
-        let expanded = intrinsic::expand(builder, call);
+        let expanded = intrinsic::expand(builder, options, call);
         program.expressions[call] = program.expressions[expanded];
     }
 }
@@ -40,7 +40,7 @@ pub(crate) fn expand(
 pub(crate) fn fold(
     program: &mut Program,
     symbols: &mut Symbols,
-    _options: &Options,
+    options: &Options,
     call: Handle<Expression>,
 ) -> Option<Constant> {
     let constant =
@@ -61,6 +61,6 @@ pub(crate) fn fold(
         symbols,
         span,
     };
-    let expanded = intrinsic::expand(builder, call);
+    let expanded = intrinsic::expand(builder, options, call);
     constant(program, expanded)
 }

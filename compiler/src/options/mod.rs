@@ -30,8 +30,9 @@ pub struct Options {
     pub preamble: String,
     /// The version of the language.
     pub version: HlslVersion,
-    /// The major and minor shader model, which only the predefined macros show.
-    pub shader_model: (u8, u8),
+    /// The major and minor shader model that a profile names. The predefined macros show it, and
+    /// from 5.1 it rules out `tex2D` and its kin. `None` shows as 6.7 and rules out nothing.
+    pub shader_model: Option<(u8, u8)>,
     /// Makes `half` and the `min16` types 16 bits wide, and enables `float16_t` and its kin.
     pub enable_16bit_types: bool,
     /// Bindings, packing and names.
@@ -112,6 +113,13 @@ pub enum HlslVersion {
     V202x,
 }
 
+impl Options {
+    /// The shader model that the macros and the module state. DXC promotes FXC's to its own first.
+    pub(crate) fn stated_model(&self) -> (u8, u8) {
+        self.shader_model.unwrap_or((6, 7)).max((6, 0))
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
@@ -123,7 +131,7 @@ impl Default for Options {
             include_paths: Vec::new(),
             preamble: String::new(),
             version: HlslVersion::default(),
-            shader_model: (6, 7),
+            shader_model: None,
             enable_16bit_types: false,
             conventions: Conventions::dxc(),
             target: Target::default(),

@@ -73,7 +73,7 @@ fn dxc(options: &Options) -> String {
         Some(Stage::Compute) => "COMPUTE",
         None => "LIBRARY",
     };
-    let (major, minor) = options.shader_model;
+    let (major, minor) = options.stated_model();
     let narrow_types = match options.enable_16bit_types {
         true => "#define __HLSL_ENABLE_16_BIT 1\n",
         false => "",

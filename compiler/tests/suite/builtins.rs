@@ -117,6 +117,22 @@ fn a_ray_query_adds_its_own_flags_and_tells_intersections_apart() {
 }
 
 #[test]
+fn a_named_shader_model_from_5_1_has_no_direct3d9_sampling() {
+    let source = "
+        sampler2D image;
+        float4 main(float2 uv : UV) : SV_Target { return tex2D(image, uv); }";
+    compile(source);
+    let mut options = Options::default();
+    options.shader_model = Some((5, 0));
+    compile_with(source, &options);
+    options.shader_model = Some((5, 1));
+    assert_in_order(
+        &errors_with(source, &options),
+        &["`tex2D` in shader model 5.1 or later"],
+    );
+}
+
+#[test]
 fn a_folded_remainder_rounds_as_a_gpu_does() {
     // Exactly, the remainder of these two floats is 2^-28.
     compile("static_assert(fmod(0.15f, 0.05f) == 0); float4 main() : SV_Target { return 0; }");

@@ -141,7 +141,7 @@ fn predefined_macros_follow_the_options() {
     let mut options = Options::default();
     options.version = HlslVersion::V2018;
     options.stage = Some(Stage::Compute);
-    options.shader_model = (6, 2);
+    options.shader_model = Some((6, 2));
     options.defines.push(("N".into(), "1 +\n2".into()));
     options.undefines.push("__spirv__".into());
     assert_eq!(

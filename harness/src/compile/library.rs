@@ -64,7 +64,7 @@ fn options(shader: &Shader) -> Options {
     options
         .include_paths
         .clone_from(&settings.include_directories);
-    options.shader_model = settings.shader_model.unwrap_or(options.shader_model);
+    options.shader_model = settings.shader_model;
     options.stage = Some(match shader.stage {
         Stage::Vertex => hlslc::Stage::Vertex,
         Stage::Pixel => hlslc::Stage::Pixel,

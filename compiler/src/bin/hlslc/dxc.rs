@@ -397,12 +397,11 @@ fn apply_profile(profile: &str, options: &mut Options) -> Result<Option<&'static
     let mut parts = profile.split('_');
     let kind = parts.next().unwrap_or_default();
     let mut number = || match parts.next()? {
-        "x" => Some(options.shader_model.1),
+        "x" => Some(7),
         digits => digits.parse().ok(),
     };
     let model = number().zip(number()).ok_or_else(invalid)?;
-    // DXC promotes FXC's profiles to its own first one.
-    options.shader_model = model.max((6, 0));
+    options.shader_model = Some(model);
     options.stage = match kind {
         "vs" => Some(Stage::Vertex),
         "hs" => Some(Stage::Hull),

@@ -77,7 +77,12 @@ impl Site<'_> {
         // FXC takes a vector, each of whose components is a separate atomic.
         let olds = (0..count).map(|index| {
             let operands = self.operands().into_iter();
-            let operands: Nodes = operands.map(|each| self.element(each, index)).collect();
+            let operands: Nodes = operands
+                .map(|each| {
+                    let part = self.element(each, index);
+                    self.convert_scalar(part, numeric.scalar)
+                })
+                .collect();
             self.apply(Op::Atomic(atomic), &operands)
         });
         let olds: Nodes = olds.collect();

@@ -21,6 +21,7 @@ use smallvec::SmallVec;
 use super::build::{Builder, Node, Nodes};
 use crate::builtins::{Meaning, Passing};
 use crate::op::Op;
+use crate::options::Options;
 use crate::tree::{Expression, ExpressionKind};
 use crate::types::{Scalar, Shape, Type};
 
@@ -30,6 +31,7 @@ const PLAIN_DEPTH: u32 = 6;
 /// A call being expanded.
 struct Site<'a> {
     builder: Builder<'a>,
+    options: &'a Options,
     name: &'static str,
     arguments: SmallVec<[Argument; 8]>,
     result: Type,
@@ -45,7 +47,7 @@ struct Argument {
 }
 
 /// What replaces `call`, a `Builtin` node.
-pub(super) fn expand(builder: Builder, call: Node) -> Node {
+pub(super) fn expand<'a>(builder: Builder<'a>, options: &'a Options, call: Node) -> Node {
     let Expression { kind, ty, .. } = builder.program.expressions[call];
     let ExpressionKind::Builtin { builtin, arguments } = kind else {
         unreachable!("only built-in calls are expanded");
@@ -66,6 +68,7 @@ pub(super) fn expand(builder: Builder, call: Node) -> Node {
     let mut site = Site {
         arguments: arguments.collect(),
         builder,
+        options,
         name: builtin.name(),
         result: ty,
         steps: Nodes::new(),

@@ -41,6 +41,9 @@ impl Site<'_> {
                 let levels = self.operation(Op::Image(ImageOp::LevelOfDetail), ty, &operands);
                 self.element(levels, component.into())
             }
+            Texture::Legacy(_) if self.options.shader_model >= Some((5, 1)) => {
+                self.unsupported(" in shader model 5.1 or later")
+            }
             Texture::Legacy(legacy) => self.legacy(image, legacy),
         }
     }
