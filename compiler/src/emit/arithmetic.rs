@@ -38,8 +38,7 @@ impl Emitter<'_> {
                 self.logical(Op::LogicalOr, first, last)
             }
             Op::Divide | Op::Remainder if result.scalar.is_integer() => {
-                let may_be_zero = self.may_hold(values[1], |number| !number.is_true());
-                self.divide_integers(op, first, last, may_be_zero)
+                self.divide_integers(op, first, last, values[1])
             }
             Op::NotEqual => self.not_equal(first, last),
             Op::Select => self.select(first, operands[1], last),
@@ -132,22 +131,24 @@ impl Emitter<'_> {
         self.extreme(Op::Min, raised, high).0
     }
 
-    fn divide_integers(&mut self, op: Op, left: Typed, right: Typed, may_be_zero: bool) -> Typed {
-        match left.kind() {
+    fn divide_integers(&mut self, op: Op, left: Typed, right: Typed, divisor: Value) -> Typed {
+        let is_guarded = match divisor {
+            // naga refuses a constant divisor of zero.
+            Value::Constant(_) => self.may_hold(divisor, |number| !number.is_true()),
+            _ => self.options.exact && left.kind() == ScalarKind::Uint,
+        };
+        let is_zero = is_guarded.then(|| self.binary_with(Op::Equal, right, 0));
+        let right = is_zero.map_or(right, |is_zero| self.replace(is_zero, 1, right));
+        let result = if left.kind() == ScalarKind::Int && op == Op::Remainder {
             // Vulkan leaves a remainder undefined if an operand is negative.
-            ScalarKind::Int if op == Op::Remainder => {
-                let quotient = self.binary(Op::Divide, left, right);
-                let product = self.binary(Op::Multiply, right, quotient);
-                self.binary(Op::Subtract, left, product)
-            }
-            ScalarKind::Uint if may_be_zero && self.options.exact => {
-                let is_zero = self.binary_with(Op::Equal, right, 0);
-                let divisor = self.replace(is_zero, 1, right);
-                let result = self.binary(op, left, divisor);
-                self.replace(is_zero, Number::Integer(-1).to_bits(left.scalar()), result)
-            }
-            _ => self.binary(op, left, right),
-        }
+            let quotient = self.binary(Op::Divide, left, right);
+            let product = self.binary(Op::Multiply, right, quotient);
+            self.binary(Op::Subtract, left, product)
+        } else {
+            self.binary(op, left, right)
+        };
+        let all_ones = Number::Integer(-1).to_bits(left.scalar());
+        is_zero.map_or(result, |is_zero| self.replace(is_zero, all_ones, result))
     }
 
     /// WGSL cannot negate an unsigned integer.

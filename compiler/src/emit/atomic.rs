@@ -9,10 +9,11 @@ use super::build::{Typed, by_kind};
 use super::types::UINT;
 use super::writer::{Id, Words};
 use super::{Emitter, codes};
+use crate::bind::Uses;
 use crate::ir::{Root, Value};
 use crate::op::{Atomic, Barrier, Op};
 use crate::options::Stage;
-use crate::types::{Scalar, ScalarKind};
+use crate::types::{Scalar, ScalarKind, Type};
 
 /// The comparand, if there is one, and the value.
 type Arguments = SmallVec<[Typed; 2]>;
@@ -47,8 +48,52 @@ impl Emitter<'_> {
                 (pointer.id, pointer.class)
             }
         };
+        if self.naga && self.is_component(root, path) {
+            self.not_in_wgpu(
+                "atomics on a vector's component beside 64-bit ones",
+                "use separate scalars",
+            );
+        }
         let arguments = self.atomic_arguments(values);
         self.atomic(atomic, pointer, class, &arguments)
+    }
+
+    /// Whether a place in a buffer or a global is part of a vector or a matrix.
+    fn is_component(&mut self, root: Root, path: &[Value]) -> bool {
+        let (mut ty, path) = match root {
+            Root::Global(global) => (self.globals[global].ty, path),
+            Root::Buffer => {
+                let (_, _, block) = self.buffer(path[0]);
+                (self.layouts[block.layout].ty, &path[1..])
+            }
+            Root::Slot(_) | Root::Parameter(_) => return false,
+        };
+        for &index in path {
+            if self
+                .types
+                .numeric(ty)
+                .is_some_and(|numeric| numeric.shape.count() > 1)
+            {
+                return true;
+            }
+            let index = self.index(index, None).constant();
+            ty = self.types.part(ty, index.unwrap_or(0));
+        }
+        false
+    }
+
+    /// naga cannot copy an aggregate that holds an atomic, and 64-bit ones cannot be held as words.
+    pub(super) fn check_copy_of_atomics(&mut self, root: Root, ty: Type) {
+        if let Root::Global(global) = root
+            && self.naga
+            && self.usage[global].contains(Uses::ATOMIC_64)
+            && self.types.numeric(ty).is_none()
+        {
+            self.not_in_wgpu(
+                "a copy of `groupshared` memory that has 64-bit atomics",
+                "copy it a scalar at a time",
+            );
+        }
     }
 
     pub(super) fn raw_atomic(&mut self, atomic: Atomic, operands: &[Value]) -> Typed {

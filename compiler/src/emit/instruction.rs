@@ -182,16 +182,19 @@ impl Emitter<'_> {
         {
             return id;
         }
+        self.check_copy_of_atomics(root, ty);
         let pointer = self.pointer(root, path);
         let ty = self.type_id(ty);
         self.op(Spv::Load, ty, &[pointer.id])
     }
 
     fn store(&mut self, root: Root, path: &[Value], value: Value) {
+        let ty = self.function.type_of(value, &self.constants);
         let value = self.value(value);
         if let Some((place, part)) = self.place(root, path) {
             return self.store_part(&place, part, value);
         }
+        self.check_copy_of_atomics(root, ty);
         let pointer = self.pointer(root, path);
         self.body.code.push(Spv::Store, &[pointer.id, value]);
     }

@@ -34,7 +34,7 @@ mod wave;
 mod writer;
 
 use rspirv::spirv::{self, Capability, ExecutionMode, ExecutionModel, Op as Spv};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::flow::Body;
 use self::types::TypeIds;
@@ -86,6 +86,7 @@ pub(crate) fn emit(
         interface: Vec::new(),
         built_ins: Vec::new(),
         variable_count: 0,
+        specialisation_ids: FxHashSet::default(),
         has_flattened_arrays: false,
 
         has_warned_of_precise: false,
@@ -131,6 +132,7 @@ struct Emitter<'a> {
     /// The built-in inputs that have a variable.
     built_ins: Vec<(spirv::BuiltIn, Id)>,
     variable_count: usize,
+    specialisation_ids: FxHashSet<u32>,
     has_flattened_arrays: bool,
 
     has_warned_of_precise: bool,

@@ -289,7 +289,13 @@ impl<'a> Emitter<'a> {
         if access == Access::RasterizerOrdered
             || (access == Access::ReadWrite && self.has_flag(descriptor, ResourceFlags::COHERENT))
         {
-            decorations.push(Decoration::Coherent);
+            match form {
+                Form::Texture(_) if self.naga => self.ignored_by_wgpu(
+                    "`globallycoherent` on a texture",
+                    "other workgroups may not see what is written",
+                ),
+                _ => decorations.push(Decoration::Coherent),
+            }
         }
         let uses = self.uses(descriptor);
         match form {

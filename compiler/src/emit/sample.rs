@@ -270,9 +270,9 @@ impl Emitter<'_> {
             (Some(_), _) | (_, Some(_)) if texture.scalar.kind != ScalarKind::Float => {
                 ("a sample of an integer texture", "use `Load` or `Gather`")
             }
-            (None, None) if texture.is_depth => (
-                "`Gather` on a texture that is also compared",
-                "bind the texture a second time for `Gather`",
+            (None | Some(Level::Bias | Level::Gradient), None) if texture.is_depth => (
+                "`Gather`, `SampleBias` or `SampleGrad` on a texture that is also compared",
+                "bind the texture a second time",
             ),
             (Some(Level::Explicit), Some(_))
                 if !self.may_hold(sampling.levels[0], Number::is_true) =>

@@ -155,6 +155,12 @@ impl Emitter<'_> {
             let help = "give it an id below 65,536, a type of 32 bits and a finite value";
             self.not_in_wgpu("this specialisation constant", help);
         }
+        if !self.specialisation_ids.insert(number) && self.naga {
+            self.not_in_wgpu(
+                "two specialisation constants with one id",
+                "give each its own",
+            );
+        }
         let head = [self.type_id(global.ty), self.writer.id()];
         let globals = &mut self.writer.globals;
         match (scalar.kind, bits) {

@@ -19,6 +19,9 @@ const BOOL: Vector = Vector::new(Scalar::BOOL, 1);
 
 impl Emitter<'_> {
     pub(super) fn wave(&mut self, op: WaveOp, operands: &[Value]) -> Typed {
+        if self.naga && self.entry_point.stage == Stage::Vertex {
+            self.not_in_wgpu("wave operations in a vertex shader", USE_VULKAN);
+        }
         self.require(Capability::GroupNonUniform);
         let value = match op {
             WaveOp::LaneIndex => return self.lane(),

@@ -13,7 +13,7 @@ fn options(change: impl FnOnce(&mut Options)) -> Options {
 const RESOURCES: &str = "
     Texture2D t; Texture2DArray layers; Texture2DMSArray<float4> samples; RWTexture2D<uint> counts;
     SamplerState s; SamplerComparisonState c; StructuredBuffer<float> buffers[];
-    RasterizerOrderedTexture2D<float> ordered;";
+    RasterizerOrderedTexture2D<float> ordered; RWStructuredBuffer<uint64_t2> pairs;";
 
 fn pixel_shader(body: &str) -> String {
     format!("{RESOURCES}\nfloat4 main(float4 v : V) : SV_Target {{ uint x, y, z;\n{body} }}")
@@ -46,6 +46,14 @@ fn wgpu_refuses_what_naga_would_misread_and_names_a_way_round() {
         (
             "return EvaluateAttributeCentroid(v);",
             "`EvaluateAttributeAtSample`",
+        ),
+        (
+            "InterlockedMax(pairs[0].y, 1); return 0;",
+            "atomics on a vector's component",
+        ),
+        (
+            "return t.SampleCmp(c, v.xy, 0) + t.SampleBias(s, v.xy, 1);",
+            "`Gather`, `SampleBias`",
         ),
         ("return buffers[0][0];", "an unbounded array"),
         ("return ordered[uint2(0, 0)];", "rasterizer-ordered views"),

@@ -48,8 +48,14 @@ pub(super) const SYNCHRONISATION: &[Row] = rows! {
     "InterlockedCompareExchange"<ATOMS, Scalar>(
         destination: place(T), comparand: T, value: T, original: out(T)
     ) = atomic(Atomic::CompareExchange);
+    "InterlockedCompareExchangeFloatBitwise"<SINGLE, Scalar>(
+        destination: place(T), comparand: T, value: T, original: out(T)
+    ) = atomic(Atomic::CompareExchange);
     "InterlockedCompareStore"<ATOMS, Scalar>(destination: place(T), comparand: T, value: T)
         = atomic(Atomic::CompareExchange);
+    "InterlockedCompareStoreFloatBitwise"<SINGLE, Scalar>(
+        destination: place(T), comparand: T, value: T
+    ) = atomic(Atomic::CompareExchange);
     "InterlockedExchange"<ATOMS_AND_FLOAT, Scalar>(
         destination: place(T), value: T, original: out(T)
     ) = atomic(Atomic::Exchange);

@@ -117,12 +117,6 @@ pub(super) const UNSUPPORTED: &[Row] = rows! {
     "GetRenderTargetSampleCount"() -> UINT = Unsupported;
     "GetRenderTargetSamplePosition"(sample: INT) -> FLOAT2 = Unsupported;
     "noise"<FLOATS, Vector>(x: T) -> T_SCALAR = Unsupported;
-    "InterlockedCompareExchangeFloatBitwise"<SINGLE, Scalar>(
-        destination: place(T), comparand: T, value: T, original: out(T)
-    ) = Unsupported;
-    "InterlockedCompareStoreFloatBitwise"<SINGLE, Scalar>(
-        destination: place(T), comparand: T, value: T
-    ) = Unsupported;
     PLANES "GatherRaw"(
         sampler: SAMPLER, location: POSITION; offset: ANY_OFFSET, status: STATUS
     ) -> GATHERED = Unsupported;
