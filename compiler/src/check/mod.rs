@@ -19,6 +19,7 @@ pub(crate) mod codes;
 mod convert;
 mod declaration;
 mod deduce;
+mod direct3d;
 mod enumeration;
 mod expression;
 mod flatten;
@@ -93,6 +94,7 @@ pub(crate) fn check(
     checker.check_used_instances();
     checker.find_entry();
     checker.entry_uniforms();
+    checker.warn_of_direct3d();
     checker.finish_loose_globals();
     checker.program
 }

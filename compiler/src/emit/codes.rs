@@ -11,5 +11,5 @@ codes! {
     IGNORED_BY_WGPU = 806, "This has no effect under the `wgpu` target.", warning "wgpu-ignored";
     MODULE_LIMIT = 807, "The module would exceed a limit of SPIR-V.";
     SHARED_REGISTER = 808, "Two resources that are used have one register, which Direct3D refuses.",
-        warning "shared-register";
+        warning "not-in-direct3d";
 }

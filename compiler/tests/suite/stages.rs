@@ -497,3 +497,54 @@ fn mistakes_are_located_errors() {
         assert_has(&errors(&source), &[message, "test.hlsl:"]);
     }
 }
+
+#[test]
+fn what_only_direct3d_refuses_is_a_warning() {
+    let hull = |rest: &str, attributes: &str| {
+        format!(
+            "struct Factors {{ float edges[2] : SV_TessFactor; }};
+             Factors factors() {{ return (Factors)1; }} {rest}
+             [domain(\"isoline\")] [outputtopology(\"line\")] [patchconstantfunc(\"factors\")] {attributes}
+             float main() : HEIGHT {{ return 1; }}"
+        )
+    };
+    let complete = "[partitioning(\"pow2\")] [outputcontrolpoints(1)]";
+    for (source, what) in [
+        (
+            "inline float main() : SV_Target { return 1; }",
+            "an `inline` entry point",
+        ),
+        (
+            "float main(uniform float gain) : SV_Target { return gain; }",
+            "a uniform",
+        ),
+        ("float1x3 main() : SV_Target { return 1; }", "a matrix"),
+        (
+            "void main(out row_major float2x1 m : SV_Target1) { m = 1; }",
+            "a matrix",
+        ),
+        (
+            &hull("", "[outputcontrolpoints(1)]"),
+            "a hull shader without `partitioning`",
+        ),
+        (
+            &hull("", &complete.replace('1', "0")),
+            "a patch with no control points",
+        ),
+        (
+            &hull("Factors factors(uint id);", complete),
+            "a last patch-constant function",
+        ),
+    ] {
+        assert!(
+            warnings(source).contains(&format!("Direct3D refuses {what}")),
+            "{source}"
+        );
+    }
+    for source in [
+        "float3x1 main() : SV_Target { return 1; }",
+        &hull("", complete),
+    ] {
+        assert!(compile(source).warnings().is_empty(), "{source}");
+    }
+}

@@ -108,6 +108,8 @@ pub(crate) enum Flag {
     IeeeStrict,
     /// `-Gec`.
     BackwardCompatible,
+    /// hlslc's `--deny not-in-direct3d`. Other compilers keep their own verdicts.
+    Direct3dErrors,
     /// glslang's bindings, layout and leniency, with `--auto-map-bindings`.
     GlslangConventions,
     /// A vertex shader also stores its outputs in a buffer. It asks nothing of the compiler.

@@ -105,11 +105,11 @@ fn options(shader: &Shader) -> Options {
             }
             Flag::LegacyMacroExpansion => conventions.expand_before_pasting = true,
             Flag::BackwardCompatible => conventions.direct3d9 = true,
-            // hlslc always reserves explicit registers. What is left of binding by Direct3D's rules
-            // is that two resources cannot share one.
-            Flag::LegacyResourceReservation => {
+            // It changes only Direct3D's registers, and hlslc always reserves explicit ones.
+            Flag::LegacyResourceReservation => {}
+            Flag::Direct3dErrors => {
                 (options.warning_levels)
-                    .push(("shared-register".into(), hlslc::WarningLevel::Deny));
+                    .push(("not-in-direct3d".into(), hlslc::WarningLevel::Deny));
             }
             Flag::GlslangConventions | Flag::CaptureOutputs => {}
         }

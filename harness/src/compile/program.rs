@@ -210,7 +210,7 @@ fn flag_switch(compiler: Compiler, flag: Flag) -> Option<&'static str> {
         (Flag::BackwardCompatible, Glslang) => "--hlsl-dx9-compatible",
         (Flag::SixteenBitTypes | Flag::ZeroBasedIds, Slangc)
         | (Flag::GlslangConventions, Glslang)
-        | (Flag::CaptureOutputs, _)
+        | (Flag::CaptureOutputs | Flag::Direct3dErrors, _)
         | (Flag::LegacyMacroExpansion | Flag::LegacyResourceReservation, _) => "",
         _ => return None,
     })

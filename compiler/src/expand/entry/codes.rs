@@ -18,5 +18,5 @@ codes! {
     UNCONNECTED = 650, "An input or output has nothing to connect to.", warning "unconnected";
     IGNORED_ATTRIBUTE = 651, "An attribute has no equivalent in Vulkan.", warning "ignored-attributes";
     LOST_INTERPOLATION = 652, "wgpu ignores an interpolation modifier.", warning "lost-interpolation";
-    TESSELLATOR = 653, "A hull shader's output topology does not suit its domain.", warning "tessellator";
+    TESSELLATOR = 653, "A hull shader's output topology does not suit its domain.", warning "not-in-direct3d";
 }

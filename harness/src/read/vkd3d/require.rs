@@ -10,8 +10,9 @@ type ShaderModel = (u8, u8);
 const OLDEST: ShaderModel = (6, 0);
 
 /// The suite's expected values are Direct3D's, so its shaders get Direct3D's behaviour.
-const FLAGS: [Flag; 4] = [
+const FLAGS: [Flag; 5] = [
     Flag::Exact,
+    Flag::Direct3dErrors,
     Flag::DxPositionW,
     Flag::LegacyMacroExpansion,
     Flag::LegacyResourceReservation,
