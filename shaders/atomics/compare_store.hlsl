@@ -1,2 +1,3 @@
-#define ATOMIC(place, original) original = inputs[0], InterlockedCompareStore(place, inputs[1], inputs[2])
+#define ATOMIC(place, original) \
+    original = inputs[0], InterlockedCompareStore(place, inputs[1], inputs[2])
 #include "destinations.hlsli"

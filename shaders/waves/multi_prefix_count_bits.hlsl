@@ -5,6 +5,7 @@ RWStructuredBuffer<uint> results;
 void main(uint lane : SV_GroupIndex) {
     for (uint round = 0; round < 4; round++) {
         bool vote = masks[round] >> lane & 1;
-        results[4 * round + lane] = WaveMultiPrefixCountBits(vote, uint4(lane < 1 ? 1 : 14, 0, 0, 0));
+        uint4 group = uint4(lane == 0 ? 0x1 : 0xe, 0, 0, 0);
+        results[4 * round + lane] = WaveMultiPrefixCountBits(vote, group);
     }
 }

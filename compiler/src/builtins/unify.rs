@@ -352,11 +352,10 @@ fn numeric(program: &Program, argument: Handle<Expression>) -> Numeric {
 
 fn is_data(types: &Types, ty: Type) -> bool {
     let summary = types.summary(ty);
-    !(summary.has_handles || summary.has_ray_queries)
-        && !matches!(
-            types[ty],
-            TypeKind::Void | TypeKind::String | TypeKind::Stream { .. }
-        )
+    match types[ty] {
+        TypeKind::Void | TypeKind::String | TypeKind::Stream { .. } => false,
+        _ => !summary.has_handles && !summary.has_ray_queries,
+    }
 }
 
 /// The shape that arguments of both shapes are converted to. A vector and a matrix have none.
