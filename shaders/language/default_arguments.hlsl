@@ -1,7 +1,7 @@
 static int calls = 0;
 int next() { return ++calls; }
-int sum(int a, int b = 10, int c[2] = { 100, 200 });
-int sum(int a, int b, int c[2]) { return a + b + c[1]; }
+int sum(int a, int b = 10, int2 c = int2(100, 200));
+int sum(int a, int b, int2 c) { return a + b + c[1]; }
 int stamped(int stamp = next()) { return stamp; }
 
 struct Scaler

@@ -14,8 +14,10 @@ int kind(float x) { return 3; }
 int kind(half x) { return 4; }
 int kind(bool x) { return 5; }
 
-// It joins the intrinsic's overloads.
-int max(int a, bool b) { return -1; }
+// These join the intrinsic's overloads, and the second loses the tie with it.
+struct Score { int points; };
+int max(Score a, int b) { return -1; }
+int max(int a, int b) { return -2; }
 
 void test(float x, out int results[12])
 {
@@ -23,12 +25,12 @@ void test(float x, out int results[12])
     results[1] = shape((int3)x);
     results[2] = splat_or_convert(x);
     results[3] = convert_or_truncate(x.xxx);
-    results[4] = kind(1);
+    results[4] = kind((int)x + 1);
     results[5] = kind(1u);
     results[6] = kind(1.0);
     results[7] = kind((half)x * 2.0);
     results[8] = kind(x > 0);
     results[9] = kind((x > 0) + (x > 0));
-    results[10] = max((int)x, true);
+    results[10] = max((Score)x, 7);
     results[11] = max((int)x, 7);
 }

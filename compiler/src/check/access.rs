@@ -330,5 +330,10 @@ fn matrix_components(name: &str, rows: u8, columns: u8) -> Option<Components> {
         };
         (row < rows && column < columns).then(|| u32::from(row * columns + column))
     };
-    name.strip_prefix('_')?.split('_').map(component).collect()
+    let texts = name.strip_prefix('_')?.split('_');
+    let is_mixed = name.contains('m') && texts.clone().any(|text| !text.starts_with('m'));
+    texts
+        .map(component)
+        .collect::<Option<_>>()
+        .filter(|_| !is_mixed)
 }

@@ -138,11 +138,22 @@ impl Checker<'_> {
     pub(super) fn hint(&mut self, attributes: List<Attribute>) -> Hint {
         let mut hint = Hint::None;
         for attribute in &self.ast[attributes] {
-            match self.attribute_name(attribute).as_str() {
-                "unroll" | "flatten" => hint = Hint::Flatten,
-                "loop" | "branch" | "fastopt" => hint = Hint::Keep,
-                name => self.warn_if_unknown(name, attribute),
+            let asked = match self.attribute_name(attribute).as_str() {
+                "unroll" | "flatten" => Hint::Flatten,
+                "loop" | "branch" | "fastopt" => Hint::Keep,
+                name => {
+                    self.warn_if_unknown(name, attribute);
+                    continue;
+                }
+            };
+            if ![Hint::None, asked].contains(&hint) && !self.is_lenient() {
+                let message = format!(
+                    "`{}` contradicts an earlier attribute",
+                    self.text(attribute.name)
+                );
+                self.report(Report::error(codes::ATTRIBUTE, attribute.span, message));
             }
+            hint = asked;
         }
         hint
     }

@@ -83,6 +83,10 @@ impl Checker<'_> {
             template: None,
         };
         let resolved = family.resolve(&mut self.program, self.options, call)?;
+        // Shaders define their own `noise`, for one.
+        if matches!(resolved.builtin.meaning(), builtins::Meaning::Unsupported) {
+            return None;
+        }
         let mut pairs = arguments.iter().zip(resolved.parameters);
         pairs.try_fold(Cost::NONE, |total, (&argument, parameter)| {
             Some(total + self.cost(self.ty(argument), parameter.ty)?)

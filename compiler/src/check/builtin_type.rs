@@ -166,7 +166,7 @@ impl<'a> Checker<'a> {
                 return Some(self.fixed_object_type(name, path.name).into());
             }
         };
-        Some(self.unsupported_type(path.name, feature).into())
+        Some(self.unsupported_type(feature).into())
     }
 
     /// An object type that takes no arguments.
@@ -222,10 +222,17 @@ impl<'a> Checker<'a> {
             let first = self.leaf_type(element.ty, 0);
             (1..summary.leaves).all(|index| self.leaf_type(element.ty, index) == first)
         };
-        if !is_texel {
+        let needs_vector = image.access != Access::Read
+            && image.dimension != Dimension::Buffer
+            && !self.is_lenient();
+        let is_vector = summary.depth == 0 && !self.holds_matrices(element.ty);
+        if !is_texel || (needs_vector && !is_vector) {
             let message = format!("`{}` cannot be the type of a texel", self.show(element.ty));
             let report = Report::error(codes::INVALID_TYPE, path.span, message);
-            self.report(report.note("a texel is one to four scalars of one type"));
+            self.report(report.note(match is_texel {
+                true => "a texel that is written is a scalar or a vector",
+                false => "a texel is one to four scalars of one type",
+            }));
             return None;
         }
         let image = Image {
@@ -253,24 +260,26 @@ impl<'a> Checker<'a> {
         }
         let needs_struct = matches!(kind, BufferKind::Constant | BufferKind::Texture);
         let summary = self.program.types.summary(element.ty);
-        let reason = if summary.has_handles || summary.has_ray_queries {
-            "a buffer cannot hold resources"
-        } else if needs_struct && !matches!(self.program.types[element.ty], TypeKind::Struct(_)) {
-            "it needs a struct"
-        } else {
-            let buffer = Object::Buffer {
-                kind,
-                access: access_of(access),
-                element: element.ty,
-            };
-            return Some(self.holder(TypeKind::Object(buffer), element));
+        if summary.has_handles || summary.has_ray_queries {
+            return Some(
+                self.unsupported_type("a buffer that holds resources")
+                    .into(),
+            );
+        }
+        if needs_struct && !matches!(self.program.types[element.ty], TypeKind::Struct(_)) {
+            let (name, element) = (self.text(path.name), self.show(element.ty));
+            self.invalid_type(
+                path.span,
+                format!("`{name}` needs a struct, not `{element}`"),
+            );
+            return None;
+        }
+        let buffer = Object::Buffer {
+            kind,
+            access: access_of(access),
+            element: element.ty,
         };
-        let (name, element) = (self.text(path.name), self.show(element.ty));
-        self.invalid_type(
-            path.span,
-            format!("`{name}` cannot take `{element}`: {reason}"),
-        );
-        None
+        Some(self.holder(TypeKind::Object(buffer), element))
     }
 
     fn patch_type(&mut self, role: ArrayRole, path: &Path) -> Option<Qualified> {

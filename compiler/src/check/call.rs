@@ -1,6 +1,5 @@
 //! Calls of functions, methods and overloaded operators.
 
-use super::convert::Cost;
 use super::function::{Body, DefaultArgument};
 use super::name::Qualifier;
 use super::overload::{Call, Candidates, Choice, Overload};
@@ -110,12 +109,14 @@ impl Checker<'_> {
         })
     }
 
+    /// A tie goes to the intrinsic in DXC, and to the user's function in glslang.
     fn intrinsic_wins(&mut self, family: Family, choice: Option<Choice>, call: Call) -> bool {
-        if choice.is_some_and(|choice| choice.cost == Cost::NONE) {
-            return false;
+        match (self.builtin_cost(family, call.arguments), choice) {
+            (Some(cost), Some(choice)) => {
+                cost < choice.cost || (cost == choice.cost && !self.is_lenient())
+            }
+            (cost, _) => cost.is_some(),
         }
-        let cost = self.builtin_cost(family, call.arguments);
-        cost.is_some_and(|cost| choice.is_none_or(|choice| cost < choice.cost))
     }
 
     /// Does `work` unless an argument, of either kind, is poison.
@@ -278,7 +279,10 @@ impl Checker<'_> {
                     rival: Some(rival), ..
                 },
             ) => self.ambiguous(choice, rival, call),
-            Some(choice) => return self.function_call(choice.function, object, call),
+            Some(choice) => {
+                let function = self.with_lengths(choice.function, call);
+                return self.function_call(function, object, call);
+            }
             None => self.no_overload(candidates, call),
         };
         self.fail(report)

@@ -37,6 +37,10 @@ impl Cost {
         Self(1 << (rank * 12))
     }
 
+    fn unless(self, free: Self) -> Self {
+        if self == free { Self::NONE } else { self }
+    }
+
     fn of_scalar(from: Scalar, to: Scalar) -> Self {
         if from == to {
             return Self::NONE;
@@ -115,7 +119,20 @@ impl Checker<'_> {
             return Some(Cost::NONE);
         }
         let numeric_cost = |from: Numeric, to: Numeric| {
-            Some(Cost::of_shape(from.shape, to.shape)? + Cost::of_scalar(from.scalar, to.scalar))
+            let (shape, scalar) = (
+                Cost::of_shape(from.shape, to.shape)?,
+                Cost::of_scalar(from.scalar, to.scalar),
+            );
+            // DXC cannot choose between `float` and `float1`, or between `int` and `uint` for a literal.
+            let is_unsigned_literal =
+                from.scalar.width == Width::Literal && to.scalar == Scalar::UINT;
+            Some(match self.is_lenient() {
+                true => shape + scalar,
+                false if is_unsigned_literal => {
+                    shape.unless(Cost::RESHAPE) + Cost::of_scalar(from.scalar, Scalar::INT)
+                }
+                false => shape.unless(Cost::RESHAPE) + scalar,
+            })
         };
         match (self.program.types[from], self.program.types[to]) {
             (TypeKind::Numeric(from), TypeKind::Numeric(to)) => numeric_cost(from, to),
@@ -135,10 +152,12 @@ impl Checker<'_> {
                     ..
                 },
             ) => match wanted_length {
-                None if element == wanted => Some(Cost::RESHAPE),
-                _ if length != wanted_length => self.flat_cost(from, to),
-                _ if self.extent(element).scalars != self.extent(wanted).scalars => None,
-                _ => Some(self.cost(element, wanted)? + Cost::RESHAPE),
+                None => None,
+                _ if length == wanted_length && (element == wanted || self.is_lenient()) => {
+                    let is_whole = self.extent(element).scalars == self.extent(wanted).scalars;
+                    Some(self.cost(element, wanted).filter(|_| is_whole)? + Cost::RESHAPE)
+                }
+                _ => self.flat_cost(from, to),
             },
             (TypeKind::Struct(_), TypeKind::Struct(_)) => match self.base_path(from, to) {
                 Some(path) => Some(Cost(Cost::WIDEN.0 * path.len() as u128)),
@@ -151,7 +170,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Before HLSL 2021, an aggregate converts to any other with the same scalars.
+    /// An array of numbers converts to any other with the same scalars. Before HLSL 2021, so does
+    /// every aggregate.
     fn flat_cost(&self, from: Type, to: Type) -> Option<Cost> {
         let is_aggregate = |ty| {
             matches!(
@@ -159,7 +179,9 @@ impl Checker<'_> {
                 TypeKind::Struct(_) | TypeKind::Array { .. }
             )
         };
-        let converts = self.options.version < HlslVersion::V2021
+        let holds_numbers = |ty| self.numeric(self.innermost(ty)).is_some();
+        let converts = (self.options.version < HlslVersion::V2021
+            || (holds_numbers(from) && holds_numbers(to)))
             && [from, to]
                 .into_iter()
                 .all(|ty| is_aggregate(ty) && self.is_plain_data(ty))
@@ -217,7 +239,7 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub(super) fn mismatch(&self, from: Type, to: Type, span: Span) -> Report {
+    pub(super) fn mismatch(&mut self, from: Type, to: Type, span: Span) -> Report {
         let (found, expected) = (self.show(from), self.show(to));
         let message = format!("expected `{expected}`, found `{found}`");
         let report = Report::error(codes::MISMATCHED_TYPES, span, message);
@@ -258,7 +280,7 @@ impl Checker<'_> {
         self.fail(report)
     }
 
-    fn can_cast(&self, from: Type, to: Type) -> bool {
+    fn can_cast(&mut self, from: Type, to: Type) -> bool {
         if self.cost(from, to).is_some() {
             return true;
         }
@@ -266,7 +288,9 @@ impl Checker<'_> {
         let (has, needs) = (self.extent(from).scalars, self.extent(to).scalars);
         let is_matrix = |each: Numeric| matches!(each.shape, Shape::Matrix { .. });
         match (self.numeric(from), self.numeric(to)) {
-            (Some(from), Some(to)) if is_matrix(from) && is_matrix(to) => false,
+            (Some(from), Some(to)) if !self.is_lenient() || (is_matrix(from) && is_matrix(to)) => {
+                shape_converts(from.shape, to.shape)
+            }
             // `(S)0` is how a struct is cleared, even one that holds resources.
             (Some(_), None) if has == 1 => {
                 self.is_plain_data(to)
@@ -274,7 +298,12 @@ impl Checker<'_> {
                         && !self.is_unsized(to)
             }
             (Some(_), Some(_)) if has == 1 => true,
-            _ => has >= needs && self.is_plain_data(from) && self.is_plain_data(to),
+            _ if has < needs => false,
+            _ if self.is_plain_data(from) && self.is_plain_data(to) => true,
+            _ => {
+                let is_aggregate = |ty| self.program.types.part_count(ty).is_some();
+                is_aggregate(from) && is_aggregate(to) && self.misfit(from, to, 0).is_none()
+            }
         }
     }
 
@@ -294,7 +323,7 @@ impl Checker<'_> {
 
     /// Makes a conversion that is known to exist.
     fn apply_conversion(&mut self, node: Node, to: Type, span: Span) -> Node {
-        if self.ty(node) == to || self.is_unsized(to) {
+        if self.ty(node) == to {
             return node;
         }
         let mut node = self.unwrapped(node);

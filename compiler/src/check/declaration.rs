@@ -1,5 +1,6 @@
 //! Sends each declaration to the module that checks it, and checks those that only name things.
 
+use super::modifier::Site;
 use super::scope::{Entity, ScopeKind, Sort};
 use super::type_name::Qualified;
 use super::{Checker, Written, codes};
@@ -9,6 +10,11 @@ use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::{self, Declaration, DeclarationKind, Declarator, Name, Path};
 use crate::types::Type;
+
+/// The words that the parser reads as names, but that DXC will not let a `typedef` declare.
+const KEYWORDS: &[&str] = &[
+    "bool", "double", "float", "int", "precise", "string", "void",
+];
 
 impl Checker<'_> {
     pub(super) fn declarations(&mut self, declarations: List<Handle<Declaration>>) {
@@ -52,8 +58,12 @@ impl Checker<'_> {
 
     fn typedef(&mut self, ty: Handle<syntax::Type>, declarators: List<Declarator>) {
         let base = self.resolve_type(ty);
+        self.check_modifiers(ty, Site::Typedef);
         for declarator in &self.ast[declarators] {
             let Path { name, span, .. } = declarator.path;
+            if KEYWORDS.contains(&self.text(name)) && !self.is_lenient() {
+                self.invalid_declaration(span, format!("`{}` is a keyword", self.text(name)));
+            }
             let ty = self.array_type(base.ty, declarator.dimensions);
             let earlier = self.scopes.own(self.scope, name, Sort::Type);
             let entity = Entity::Type(Qualified { ty, ..base });

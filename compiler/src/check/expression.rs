@@ -1,7 +1,7 @@
 //! Sends each expression to the module that checks it, and checks conditions and `?:`.
 
 use super::name::plain_path;
-use super::scope::{Poison, Sort};
+use super::scope::Sort;
 use super::{Checker, Written, codes};
 use crate::diagnostic::Report;
 use crate::expand::build::Node;

@@ -43,8 +43,12 @@ impl Checker<'_> {
     pub(super) fn construct(&mut self, ty: Type, arguments: List<Written>, span: Span) -> Node {
         let mut parts = Nodes::new();
         self.flatten_list(arguments, &mut parts);
+        // DXC wants every component of a vector or a matrix.
+        let is_counted = self.numeric(ty).is_some_and(|each| each.shape.count() > 1)
+            && !self.is_lenient()
+            && !self.is_in_instance();
         match parts[..] {
-            [only] => self.cast(only, ty, span),
+            [only] if !is_counted => self.cast(only, ty, span),
             [] => {
                 let zero = self.build(span).zero(Type::INT);
                 self.cast(zero, ty, span)
@@ -92,7 +96,8 @@ impl Checker<'_> {
             if extent.is_poisoned || self.extent(ty).is_poisoned {
                 return self.poison(Poison::Reported, span);
             }
-            if let Some(report) = self.misfit(*part, ty, found) {
+            if let Some((found, wanted)) = self.misfit(self.ty(*part), ty, found) {
+                let report = self.mismatch(found, wanted, self.span(*part));
                 return self.fail(report);
             }
             found = found.saturating_add(extent.scalars);
@@ -117,30 +122,33 @@ impl Checker<'_> {
         } else if found < needed || (found > needed && !self.is_lenient()) || ty == Type::VOID {
             let (needed, ty) = (counted(needed as usize, "scalar"), self.show(ty));
             let message = format!("`{ty}` needs {needed}, but this gives {found}");
-            return self.fail(Report::error(codes::COMPONENT_COUNT, span, message));
+            let report = Report::error(codes::COMPONENT_COUNT, span, message);
+            return self.fail(match found {
+                1 => report.help(format!("a cast repeats one scalar: `({ty})x`")),
+                _ => report,
+            });
         }
         self.assemble(ty, &mut parts, span)
     }
 
-    /// The error if `part` cannot give the scalars and handles of `whole` from `start` on.
-    fn misfit(&mut self, part: Node, whole: Type, start: u32) -> Option<Report> {
-        let ty = self.ty(part);
-        if self.is_plain_data(ty)
+    /// Where `part` cannot give the scalars and handles of `whole` from `start` on: the type that it
+    /// has there, and the one that is needed.
+    pub(super) fn misfit(&mut self, part: Type, whole: Type, start: u32) -> Option<(Type, Type)> {
+        if self.is_plain_data(part)
             && (self.is_plain_data(whole) || self.numeric(self.innermost(whole)).is_some())
         {
             return None;
         }
-        if ty == Type::VOID || self.is_unsized(ty) {
-            let wanted = self.leaf_type(whole, start);
-            return Some(self.mismatch(ty, wanted, self.span(part)));
+        if part == Type::VOID || self.is_unsized(part) {
+            return Some((part, self.leaf_type(whole, start)));
         }
-        let mut indices = 0..self.extent(ty).scalars;
+        let mut indices = 0..self.extent(part).scalars;
         indices.find_map(|index| {
-            let found = self.leaf_type(ty, index);
+            let found = self.leaf_type(part, index);
             let wanted = self.leaf_type(whole, start.saturating_add(index));
             let are_numbers = self.numeric(found).and(self.numeric(wanted)).is_some();
             let fits = found == wanted || are_numbers || wanted == Type::ERROR;
-            (!fits).then(|| self.mismatch(found, wanted, self.span(part)))
+            (!fits).then_some((found, wanted))
         })
     }
 

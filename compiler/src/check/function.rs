@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::modifier::Site;
 use super::overload::{Overload, Overloads};
 use super::scope::{Entity, Scope, ScopeKind, Sort, Variable};
 use super::template::Instance;
@@ -40,6 +41,8 @@ pub(super) struct Signature {
     /// Whether checking the body has begun.
     pub is_checked: bool,
     pub instance: Option<Instance>,
+    /// The function that this is a copy of, made to give its array parameters their lengths.
+    pub general: Option<Handle<Function>>,
 }
 
 pub(super) type Parameters = SmallVec<[Parameter; 4]>;
@@ -149,11 +152,7 @@ impl<'a> Checker<'a> {
         let written = self.written_function(declaration);
         if written.body.is_some() {
             let message = "a function cannot be defined inside another";
-            self.report(Report::error(
-                codes::INVALID_DECLARATION,
-                written.path.span,
-                message,
-            ));
+            self.invalid_declaration(written.path.span, message);
         }
         self.within(self.enclosing_namespace(), |this| {
             this.function_declaration(declaration)
@@ -176,9 +175,16 @@ impl<'a> Checker<'a> {
 
     /// `auto` is `void` until a `return` says otherwise.
     fn result_type(&mut self, written: &syntax::Function) -> Type {
-        match self.infers_result(written) {
-            true => Type::VOID,
-            false => self.resolve_type(written.result).ty,
+        self.check_modifiers(written.result, Site::Result);
+        if self.infers_result(written) {
+            return Type::VOID;
+        }
+        match self.resolve_type(written.result).ty {
+            ty if self.is_unsized(ty) => self.invalid_type(
+                self.ast[written.result].span,
+                "an array that is returned needs a length",
+            ),
+            ty => ty,
         }
     }
 
@@ -190,10 +196,21 @@ impl<'a> Checker<'a> {
         let parameters = self.ast[written.parameters].iter().map(|parameter| {
             let (base, declarator) = (self.resolve_type(parameter.ty), &parameter.declarator);
             let mut ty = self.array_type(base.ty, declarator.dimensions);
-            let is_bindless = self.program.types.summary(ty).has_handles;
-            if ty == Type::VOID || (self.is_unsized(ty) && !is_bindless) {
-                let message = format!("a parameter cannot have the type `{}`", self.show(ty));
-                ty = self.invalid_type(self.ast[parameter.ty].span, message);
+            self.check_modifiers(parameter.ty, Site::Parameter);
+            if ty == Type::VOID {
+                ty = self.invalid_type(
+                    self.ast[parameter.ty].span,
+                    "a parameter cannot have the type `void`",
+                );
+            }
+            if let Some(default) = declarator.initialiser.map(|default| self.ast[default])
+                && matches!(default.kind, syntax::ExpressionKind::List(_))
+                && !self.is_lenient()
+            {
+                self.invalid_declaration(
+                    default.span,
+                    "a default argument cannot be a list in braces",
+                );
             }
             let has = |modifier| base.modifiers.contains(modifier);
             let kind = match () {
@@ -225,6 +242,9 @@ impl<'a> Checker<'a> {
         let is_static = self.ast[written.result]
             .modifiers
             .contains(Modifiers::STATIC);
+        let mut types = header.parameters.iter().map(|parameter| parameter.ty);
+        let lacks_length =
+            types.any(|ty| self.is_unsized(ty) && !self.program.types.summary(ty).has_handles);
         self.functions.signatures.push(Signature {
             parameters: header.parameters,
             object: match self.scopes[home].kind {
@@ -233,10 +253,11 @@ impl<'a> Checker<'a> {
             },
             is_const: written.is_const,
             source,
-            is_lazy: self.scopes[source.scope].is_instance,
+            is_lazy: self.scopes[source.scope].is_instance || lacks_length,
             is_used: false,
             is_checked: false,
             instance: None,
+            general: None,
         });
         let function = self.program.functions.push(Function {
             name,
@@ -254,7 +275,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Makes `source` the declaration that gives the function its parameters' names and its body.
-    fn take_source(&mut self, function: Handle<Function>, source: Source) {
+    pub(super) fn take_source(&mut self, function: Handle<Function>, source: Source) {
         let (written, attributes) = (
             self.written_function(source.declaration),
             self.ast[source.declaration].attributes,
@@ -324,7 +345,7 @@ impl<'a> Checker<'a> {
         if let Some((_, late)) = from_first.find(|(parameter, _)| parameter.default.is_none()) {
             let message = "this parameter needs a default, because an earlier one has one";
             let span = late.declarator.path.span;
-            self.report(Report::error(codes::INVALID_DECLARATION, span, message));
+            self.invalid_declaration(span, message);
         }
     }
 

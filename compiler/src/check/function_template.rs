@@ -4,14 +4,15 @@
 //! every definition and specialisation is known.
 
 use super::deduce::Deduction;
-use super::function::{Header, Source, same_parameters};
+use super::function::{Header, Parameter, Source, same_parameters};
 use super::instance::SHOWN_INSTANTIATIONS;
 use super::overload::{Call, Overload, Overloads};
-use super::scope::Scope;
+use super::scope::{Scope, Scopes};
 use super::template::{Argument, Instance, Pattern, Template};
 use super::{Checker, codes, counted};
 use crate::arena::Handle;
 use crate::diagnostic::Report;
+use crate::expand::build::Node;
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::Path;
@@ -193,6 +194,46 @@ impl Checker<'_> {
             && same_parameters(&self.functions[function].parameters, &header.parameters)
     }
 
+    /// An array parameter without a length takes its argument's, as if that were a template's
+    /// parameter. Returns the function to call.
+    pub(super) fn with_lengths(
+        &mut self,
+        general: Handle<Function>,
+        call: Call,
+    ) -> Handle<Function> {
+        let signature = &self.functions[general];
+        let takes_length = |(parameter, &argument): (&Parameter, &Node)| {
+            self.is_unsized(parameter.ty) && parameter.ty != self.ty(argument)
+        };
+        if !signature
+            .parameters
+            .iter()
+            .zip(call.arguments)
+            .any(takes_length)
+        {
+            return general;
+        }
+        let mut parameters = signature.parameters.clone();
+        for (parameter, argument) in parameters.iter_mut().zip(call.arguments) {
+            if takes_length((parameter, argument)) {
+                parameter.ty = self.ty(*argument);
+            }
+        }
+        let key = (general, parameters.iter().map(|each| each.ty).collect());
+        if let Some(&function) = self.templates.sized.get(&key) {
+            return function;
+        }
+        let Function { name, result, .. } = self.program.functions[general];
+        let home = signature.object.and_then(|owner| self.records.scope(owner));
+        let header = Header { parameters, result };
+        let function =
+            self.add_function(name, header, signature.source, home.unwrap_or(Scopes::FILE));
+        let signature = &mut self.functions[function];
+        (signature.general, signature.is_lazy) = (Some(general), true);
+        self.templates.sized.insert(key, function);
+        function
+    }
+
     pub(super) fn mark_used(&mut self, function: Handle<Function>, span: Span) {
         let signature = &self.functions[function];
         if !signature.is_checked
@@ -247,8 +288,12 @@ impl Checker<'_> {
         }
     }
 
-    /// Gives the instance of a prototype the body of the template that defines it.
+    /// Gives the instance of a prototype the body of the declaration that defines it.
     fn find_definition(&mut self, function: Handle<Function>, span: Span) {
+        if let Some(general) = self.functions[function].general {
+            self.find_definition(general, span);
+            return self.take_source(function, self.functions[general].source);
+        }
         let has_body = |this: &Self, declaration| this.written_function(declaration).body.is_some();
         let signature = &self.functions[function];
         let Some(instance) = signature

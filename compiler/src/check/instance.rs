@@ -105,6 +105,11 @@ impl Checker<'_> {
         self.records.scope(ty).is_some() || outcome.is_some()
     }
 
+    pub(super) fn is_in_instance(&self) -> bool {
+        let mut outwards = self.scopes.outwards(self.scope);
+        outwards.any(|scope| self.scopes[scope].is_instance)
+    }
+
     /// The most specific declaration for these arguments, a scope that binds them, and how specific.
     fn best_pattern(
         &mut self,

@@ -27,6 +27,7 @@ mod function;
 mod function_template;
 mod instance;
 mod literal;
+mod modifier;
 mod name;
 mod operator;
 mod overload;

@@ -16,6 +16,7 @@ use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::Path;
 use crate::tree::{Function, LocalKind};
+use crate::types::{Type, TypeKind};
 
 /// The functions of one name in one scope.
 #[derive(Debug)]
@@ -216,18 +217,35 @@ impl Checker<'_> {
 
     fn argument_cost(&self, parameter: &Parameter, argument: Node) -> Option<Cost> {
         let ty = self.ty(argument);
+        if let (
+            TypeKind::Array { element, .. },
+            TypeKind::Array {
+                element: wanted,
+                length: None,
+                ..
+            },
+        ) = (self.program.types[ty], self.program.types[parameter.ty])
+        {
+            return (element == wanted).then_some(Cost::NONE);
+        }
         let inwards = || self.cost(ty, parameter.ty);
         // A derived struct is passed as its base, so nothing has to convert back.
         let outwards = || match self.base_path(ty, parameter.ty) {
             Some(_) => inwards(),
             None => self.cost(parameter.ty, ty),
         };
+        let is_resized = || {
+            let counts =
+                [ty, parameter.ty].map(|ty| self.numeric(ty).map(|each| each.shape.count()));
+            counts[0] != counts[1] && !self.is_lenient()
+        };
         let penalty = || match self.unwritable_argument(argument) {
             Some(_) => Cost::LAST_RESORT,
             None => Cost::NONE,
         };
         match parameter.kind {
-            _ if parameter.ty == crate::types::Type::ERROR => Some(Cost::NONE),
+            _ if parameter.ty == Type::ERROR => Some(Cost::NONE),
+            _ if parameter.is_written() && is_resized() => None,
             LocalKind::Out => Some(outwards()? + penalty()),
             LocalKind::InOut => Some(inwards()?.max(outwards()?) + penalty()),
             _ => inwards().or_else(|| {
@@ -288,9 +306,9 @@ impl Checker<'_> {
         }
     }
 
-    fn wrong_call(&self, function: Handle<Function>, call: Call) -> Report {
+    fn wrong_call(&mut self, function: Handle<Function>, call: Call) -> Report {
         let Function { name, span, .. } = self.program.functions[function];
-        let name = self.text(name);
+        let name = self.text(name).to_owned();
         match self.call_cost(function, call.arguments) {
             Err(Some(index)) => {
                 let (argument, wanted) = (

@@ -28,6 +28,7 @@ pub(super) struct Record {
     pub instance: Option<Instance>,
     extent: Extent,
     is_open: bool,
+
     /// The bits taken in the last field, if more bit-fields may join it.
     used_bits: Option<u8>,
     /// Arrays of the struct that were made while it was open.
@@ -147,6 +148,7 @@ impl Checker<'_> {
         let scope = self.scopes.add(ScopeKind::Struct(ty), self.scope, name);
         let record = self.records.entry(ty);
         (record.scope, record.is_open) = (Some(scope), true);
+
         let own_name = Entity::Type(ty.into());
         let syntax::Path { name, span, .. } = written.path;
         self.scopes.bind(scope, name, Sort::Type, own_name, span);
@@ -230,6 +232,11 @@ impl Checker<'_> {
                 let message = format!("a base must be a struct, not `{}`", self.show(base));
                 base = self.invalid_type(span, message);
             }
+        }
+        let is_concrete = |ty| !self.program.types.fields(ty).is_empty();
+        let mut earlier = self.program.types.fields(ty).iter();
+        if is_concrete(base) && earlier.any(|field| is_concrete(field.ty)) && !self.is_lenient() {
+            self.invalid_declaration(span, "a struct can have only one base that has fields");
         }
         let name = match base {
             Type::ERROR => Symbol::EMPTY,

@@ -66,6 +66,8 @@ pub(super) struct Templates {
     pub all: Arena<Template>,
     pub entities: FxHashMap<(Handle<Template>, Arguments), Entity>,
     pub functions: FxHashMap<(Handle<Template>, Arguments), Handle<Function>>,
+    /// The copies of functions for the lengths of their array arguments.
+    pub sized: FxHashMap<(Handle<Function>, Vec<Type>), Handle<Function>>,
     /// The functions whose bodies are still to be instantiated.
     pub queue: Vec<Use>,
     /// The use whose body is being instantiated.
@@ -173,11 +175,7 @@ impl<'a> Checker<'a> {
             DeclarationKind::Error => return None,
             _ => {
                 let message = "only a struct, a function, an alias or a variable can be a template";
-                self.report(Report::error(
-                    codes::INVALID_DECLARATION,
-                    self.ast[declaration].span,
-                    message,
-                ));
+                self.invalid_declaration(self.ast[declaration].span, message);
                 return None;
             }
         })

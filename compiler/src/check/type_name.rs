@@ -32,8 +32,12 @@ impl Checker<'_> {
     pub(super) fn resolve_type(&mut self, written: Handle<syntax::Type>) -> Qualified {
         let written = &self.ast[written];
         self.depth += 1;
-        let Qualified { mut ty, modifiers } = self.unqualified_type(written);
+        let named = self.unqualified_type(written);
         self.depth -= 1;
+        if !written.modifiers.is_empty() {
+            self.check_type_keywords(written, named);
+        }
+        let Qualified { mut ty, modifiers } = named;
         let modifiers = match written.modifiers.intersects(MAJORNESS) {
             true => written.modifiers | (modifiers - MAJORNESS),
             false => written.modifiers | modifiers | self.pragma_majorness(written, ty, modifiers),
@@ -81,17 +85,18 @@ impl Checker<'_> {
     }
 
     fn pragma_majorness(&self, written: &syntax::Type, ty: Type, named: Modifiers) -> Modifiers {
-        let is_matrix = || {
-            let numeric = self.numeric(self.innermost(ty));
-            numeric.is_some_and(|numeric| matches!(numeric.shape, Shape::Matrix { .. }))
-        };
         match written.pack_matrix {
-            Some(order) if !named.intersects(MAJORNESS) && is_matrix() => match order {
+            Some(order) if !named.intersects(MAJORNESS) && self.holds_matrices(ty) => match order {
                 PackMatrix::RowMajor => Modifiers::ROW_MAJOR,
                 PackMatrix::ColumnMajor => Modifiers::COLUMN_MAJOR,
             },
             _ => Modifiers::empty(),
         }
+    }
+
+    pub(super) fn holds_matrices(&self, ty: Type) -> bool {
+        let numeric = self.numeric(self.innermost(ty));
+        numeric.is_some_and(|numeric| matches!(numeric.shape, Shape::Matrix { .. }))
     }
 
     fn unsigned(&mut self, ty: Type, span: Span) -> Type {
@@ -173,7 +178,8 @@ impl Checker<'_> {
             (TypeKind::Array { length: None, .. }, _) => {
                 "only an array's first length can be left out".into()
             }
-            (_, Some(length @ ..=0)) => format!("an array's length must be positive, not {length}"),
+            (_, Some(0)) => return self.unsupported_type("an array of no elements"),
+            (_, Some(length @ ..0)) => format!("an array's length must be positive, not {length}"),
             _ => {
                 let length = length.map(|length| length.try_into().unwrap_or(u32::MAX));
                 let array = self.program.types.array(element, length);

@@ -57,11 +57,7 @@ impl Checker<'_> {
         };
         if self.scopes[self.scope].kind != ScopeKind::Namespace {
             let message = "a buffer cannot be declared inside a function or a struct";
-            return self.report(Report::error(
-                codes::INVALID_DECLARATION,
-                name.span,
-                message,
-            ));
+            return self.invalid_declaration(name.span, message);
         }
         let (kind, class) = match keyword {
             BufferKeyword::Cbuffer => (BufferKind::Constant, b'b'),

@@ -33,19 +33,18 @@ impl Checker<'_> {
         Some(Poison::Unsupported(self.symbols.intern(feature)))
     }
 
-    /// An empty struct that stands for every type of this name.
-    pub(super) fn unsupported_type(&mut self, name: Symbol, feature: &str) -> Type {
-        let types = &mut self.program.types;
-        let mut known = self.unsupported_types.keys().copied();
-        let is_named = |&ty: &Type| matches!(types[ty], TypeKind::Struct(handle) if types.structs[handle].name == name);
-        known.find(is_named).unwrap_or_else(|| {
-            let ty = self.program.types.add_struct(Struct {
-                name,
-                span: Span::NONE,
-                fields: Vec::new(),
-            });
-            self.unsupported_types
-                .insert(ty, self.symbols.intern(feature));
+    /// An empty struct that stands for every type of this feature.
+    pub(super) fn unsupported_type(&mut self, feature: &str) -> Type {
+        let name = self.symbols.intern(feature);
+        let needing = self
+            .unsupported_types
+            .iter()
+            .filter(|entry| *entry.1 == name);
+        // Structs that hold the stand-in come after it.
+        needing.map(|entry| *entry.0).min().unwrap_or_else(|| {
+            let (span, fields) = (Span::NONE, Vec::new());
+            let ty = self.program.types.add_struct(Struct { name, span, fields });
+            self.unsupported_types.insert(ty, name);
             ty
         })
     }

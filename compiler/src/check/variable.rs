@@ -3,6 +3,7 @@
 //! A `const` variable with a constant initialiser has no storage. Its name means the constant.
 
 use super::attribute::Decorations;
+use super::modifier::Site;
 use super::scope::{Entity, Poison, ScopeKind, Sort, Variable};
 use super::type_name::Qualified;
 use super::{Checker, codes};
@@ -45,6 +46,22 @@ impl Checker<'_> {
         let written = &self.ast[ty];
         let is_auto = matches!(written.kind, syntax::TypeKind::Auto);
         let base: Option<Qualified> = (!is_auto).then(|| self.resolve_type(ty));
+        let site = match self.scopes[self.scope].kind {
+            ScopeKind::Block { .. } => Site::Local,
+            ScopeKind::Struct(_) => Site::Member,
+            _ => Site::Global,
+        };
+        self.check_modifiers(ty, site);
+        if let syntax::TypeKind::Struct(definition) = written.kind
+            && self.ast[definition].path.name == Symbol::EMPTY
+            && declarators.is_empty()
+            && !self.is_lenient()
+        {
+            self.invalid_declaration(
+                self.ast[definition].path.span,
+                "a struct needs a name or a variable",
+            );
+        }
         let decorations = self.decorations(attributes);
         for declarator in &self.ast[declarators] {
             let declared = Declared {
@@ -78,21 +95,13 @@ impl Checker<'_> {
                 message,
             ));
         }
-        if declared.modifiers.intersects(Modifiers::INOUT) {
-            let message = "only a parameter can be `in`, `out` or `inout`";
-            self.report(Report::error(
-                codes::INVALID_DECLARATION,
-                declared.span,
-                message,
-            ));
-        }
         let poison = match declared.decorations.unsupported {
             Some((feature, _)) => Some(Poison::Unsupported(feature)),
             None => declared.ty.and_then(|ty| self.type_poison(ty)),
         };
         let is_string = declared
             .ty
-            .is_some_and(|ty| self.program.types[ty] == TypeKind::String);
+            .is_some_and(|ty| self.program.types[self.innermost(ty)] == TypeKind::String);
         // glslang takes a global `const` with an initialiser for a constant, and DXC for a uniform.
         let is_constant = declared.is_const()
             && declared.declarator.initialiser.is_some()
@@ -186,7 +195,7 @@ impl Checker<'_> {
     pub(super) fn poisoned_variable(&mut self, declared: &Declared, poison: Poison) {
         self.declare_value(declared, Entity::Poison(poison));
         match (self.scopes[self.scope].kind, poison) {
-            (ScopeKind::Block { .. }, _) => {
+            (ScopeKind::Block { .. }, _) if declared.declarator.initialiser.is_some() => {
                 let node = self.poison(poison, declared.span);
                 self.add_statement(StatementKind::Expression(node), declared.span);
             }
@@ -221,6 +230,19 @@ impl Checker<'_> {
     }
 
     fn local_variable(&mut self, declared: &Declared) {
+        if declared.is_const()
+            && declared.declarator.initialiser.is_none()
+            && !self.is_lenient()
+            && declared
+                .ty
+                .is_some_and(|ty| self.numeric(self.innermost(ty)).is_some())
+        {
+            let message = format!(
+                "the constant `{}` needs an initialiser",
+                self.text(declared.name)
+            );
+            self.invalid_declaration(declared.span, message);
+        }
         // A variable is in scope in its own initialiser, unless that decides what the variable is.
         let is_known = declared.ty.is_some_and(|ty| !self.is_unsized(ty));
         let (local, value) = if is_known && !declared.is_const() && !self.is_lenient() {
@@ -378,11 +400,7 @@ impl Checker<'_> {
             }
             _ => {
                 let message = "a specialisation constant must be a scalar with an initialiser";
-                self.report(Report::error(
-                    codes::INVALID_DECLARATION,
-                    declared.span,
-                    message,
-                ));
+                self.invalid_declaration(declared.span, message);
                 None
             }
         };
@@ -395,7 +413,10 @@ impl Checker<'_> {
     }
 
     fn string_variable(&mut self, declared: &Declared) {
-        let value = self.initial_value(declared).1;
+        let (ty, value) = self.initial_value(declared);
+        if self.program.types.part_count(ty).is_some() && !self.is_lenient() {
+            self.invalid_type(declared.span, "an array cannot hold strings");
+        }
         let text = match value.map(|value| self.kind(value)) {
             Some(ExpressionKind::String(text)) => text,
             _ => Symbol::EMPTY,
@@ -420,6 +441,9 @@ impl Checker<'_> {
 
     pub(super) fn ignore_initialiser(&mut self, declared: &Declared, reason: &str) {
         if let Some(initialiser) = declared.declarator.initialiser {
+            if !self.is_lenient() {
+                self.initial_value(declared);
+            }
             let message = format!(
                 "the initialiser of `{}` is ignored",
                 self.text(declared.name)

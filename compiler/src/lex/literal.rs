@@ -36,6 +36,12 @@ pub(crate) fn string(text: &str) -> String {
         .collect()
 }
 
+/// Whether a numeric escape in a `String` token is more than a byte.
+pub(crate) fn has_wide_escape(text: &str) -> bool {
+    let is_wide = |value: &u32| *value > 0xff;
+    Unescaped(text).filter(is_wide).count() > text.chars().map(u32::from).filter(is_wide).count()
+}
+
 /// The spelling of a string literal whose value is `text`.
 pub(crate) fn quote(text: &str) -> String {
     let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");

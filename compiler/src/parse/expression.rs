@@ -100,7 +100,16 @@ impl Parser<'_> {
         }
         let mut text = String::new();
         while self.is_at(TokenKind::String) {
-            text += &literal::string(self.advance().spelling(self.symbols));
+            let token = self.advance();
+            if literal::has_wide_escape(token.spelling(self.symbols)) {
+                let message = "an escape in this string does not fit in a byte";
+                return Err(self.report(Report::error(
+                    codes::INVALID_LITERAL,
+                    token.span,
+                    message,
+                )));
+            }
+            text += &literal::string(token.spelling(self.symbols));
         }
         Ok(self.symbols.intern(&text))
     }

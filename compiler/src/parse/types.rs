@@ -60,6 +60,7 @@ impl Parser<'_> {
     pub(super) fn type_specifier(&mut self, attributes: &mut Attributes) -> Parsed<Handle<Type>> {
         let start = self.current.span;
         let mut modifiers = self.leading_modifiers(attributes)?;
+        modifiers.set(Modifiers::STRUCT, self.current.symbol == Symbol::STRUCT);
         let kind = self.type_kind(modifiers)?;
         if matches!(
             kind,

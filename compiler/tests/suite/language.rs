@@ -63,6 +63,13 @@ fn what_only_glslang_accepts_is_refused_by_default() {
         ("const int N = 2;", "uint a[N];"),
         ("", "uint a[3] = { 1 };"),
         ("", "uint2 v = uint2(1, 2, 3);"),
+        ("", "uint2 v = uint2(1);"),
+        ("", "int a[2] = { 1, 2 }; float b[2] = a;"),
+        ("", "uint3 v = (uint3)(uint2x2)1;"),
+        ("", "switch (1.5f * io[0]) { case 1: break; }"),
+        ("void f(int x) {} void f(uint x) {}", "f(1);"),
+        ("void f(uint x) {} void f(uint1 x) {}", "f(io[0]);"),
+        ("void f(out uint x) { x = 1; }", "uint2 v; f(v);"),
         ("", "if (io[0].xx) io[1] = 1;"),
         ("struct S { uint a, b; };", "S s = 0;"),
         (

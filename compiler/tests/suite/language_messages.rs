@@ -37,7 +37,7 @@ struct Bits { float real : 3; };
 struct Wide { uint all : 33; };
 struct Preset { uint count = 1; };
 uint count; groupshared uint cells[count];
-static float none[0];
+static float none[1 - 2];
 static float unknown[];
 vector<float, 5> five;
 Texture2D<float4x4> matrices;
@@ -49,6 +49,24 @@ static_assert(sizeof(float3) == 16, \"rows are padded\");";
         declarations,
         "Node node = { 1, 2 }; io[0] = cells[0];"
     )));
+}
+
+#[test]
+fn keywords() {
+    let declarations = "\
+static uniform float both;
+typedef static float Stored;
+row_major float4 row;
+typedef row_major float2x2 Rows; column_major Rows columns;
+struct Rows alias;
+struct { float lost; };
+uniform float result(static float x) { return x; }
+struct A { int a; }; struct B { int b; }; struct C : A, B {};";
+    let body = "\
+uniform float local;
+const float unset;
+[loop] [unroll] for (;;) {}";
+    assert_snapshot!(errors(&kernel(declarations, body)));
 }
 
 #[test]

@@ -1,14 +1,15 @@
+interface Counted { void bump(); };
 struct A { int a; int get() { return a; } void bump() { a++; } };
-struct B { int b; int other() { return b; } };
-struct C : A, B { int c; int get() { return A::get() * 100 + other() * 10 + c; } };
+struct B : A { int b; int other() { return b; } };
+struct C : B, Counted { int c; int get() { return A::get() * 100 + other() * 10 + c; } };
 
-void clear(out B part) { part.b = 0; }
+void clear(out B part) { part = (B)0; }
 int take(A part) { return part.a; }
 
 void test(int x, out int results[4])
 {
     C whole = { x, 2, 3 };
-    whole.bump();
+    whole.A::bump();
     results[0] = whole.get();
     results[1] = whole.A::get();
     clear(whole);
