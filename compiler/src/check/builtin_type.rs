@@ -235,7 +235,12 @@ impl<'a> Checker<'a> {
             }));
             return None;
         }
+        let samples = match arguments.get(1) {
+            Some(&count) if !self.is_lenient() => self.number_argument(count, 0..=128)? as u8,
+            _ => 0,
+        };
         let image = Image {
+            samples,
             element: element.ty,
             ..image
         };
@@ -260,17 +265,16 @@ impl<'a> Checker<'a> {
         }
         let needs_struct = matches!(kind, BufferKind::Constant | BufferKind::Texture);
         let summary = self.program.types.summary(element.ty);
-        if summary.has_handles || summary.has_ray_queries {
-            return Some(
-                self.unsupported_type("a buffer that holds resources")
-                    .into(),
-            );
+        let is_struct = matches!(self.program.types[element.ty], TypeKind::Struct(_));
+        let holds_resources = summary.has_handles || summary.has_ray_queries;
+        if holds_resources && !is_struct {
+            return Some(self.unsupported_type("a buffer of resources").into());
         }
-        if needs_struct && !matches!(self.program.types[element.ty], TypeKind::Struct(_)) {
+        if holds_resources || (needs_struct && !is_struct) {
             let (name, element) = (self.text(path.name), self.show(element.ty));
             self.invalid_type(
                 path.span,
-                format!("`{name}` needs a struct, not `{element}`"),
+                format!("`{name}` needs a struct of numbers, not `{element}`"),
             );
             return None;
         }
@@ -388,6 +392,7 @@ fn image(shape: TextureShape, access: ObjectAccess) -> Image {
         ),
         multisampled: matches!(shape, Shape::D2Ms | Shape::D2MsArray),
         access: access_of(access),
+        samples: 0,
         combined: false,
         element: Type::ERROR,
     }

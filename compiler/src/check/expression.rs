@@ -10,7 +10,7 @@ use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::ExpressionKind as Kind;
 use crate::tree::ExpressionKind;
-use crate::types::{Scalar, Shape, Type};
+use crate::types::{Scalar, Shape, Type, TypeKind};
 
 impl Checker<'_> {
     /// The result may have a literal type.
@@ -58,13 +58,20 @@ impl Checker<'_> {
         node
     }
 
-    /// An expression or initialiser list, converted to `ty`.
+    /// An expression or initialiser list, converted to `ty`. It decides a missing length.
     pub(super) fn expression_of(&mut self, written: Written, ty: Type) -> Node {
         if let Kind::List(elements) = self.ast[written].kind {
             return self.initialiser_list(ty, elements, self.ast[written].span);
         }
         let node = self.expression(written);
-        self.convert(node, ty)
+        match self.program.types[self.ty(node)] {
+            TypeKind::Array { element, .. }
+                if self.is_unsized(ty) && self.program.types.part(ty, 0) == element =>
+            {
+                node
+            }
+            _ => self.convert(node, ty),
+        }
     }
 
     /// What a statement tests, as one `bool`.

@@ -20,24 +20,22 @@ pub(super) enum Site {
     Typedef,
 }
 
-const SPELLINGS: [(Modifiers, &str); 10] = [
+const SPELLINGS: [(Modifiers, &str); 9] = [
     (Modifiers::STATIC, "static"),
     (Modifiers::EXTERN, "extern"),
     (Modifiers::UNIFORM, "uniform"),
     (Modifiers::SHARED, "shared"),
     (Modifiers::GROUPSHARED, "groupshared"),
-    (Modifiers::CONST, "const"),
     (Modifiers::IN, "in"),
     (Modifiers::OUT, "out"),
     (Modifiers::ROW_MAJOR, "row_major"),
     (Modifiers::COLUMN_MAJOR, "column_major"),
 ];
 
-const CONTRADICTIONS: [Modifiers; 5] = [
+const CONTRADICTIONS: [Modifiers; 4] = [
     Modifiers::STATIC.union(Modifiers::UNIFORM),
     Modifiers::STATIC.union(Modifiers::EXTERN),
     Modifiers::UNIFORM.union(Modifiers::OUT),
-    Modifiers::CONST.union(Modifiers::OUT),
     MAJORNESS,
 ];
 
@@ -82,7 +80,7 @@ impl Checker<'_> {
         let (name, forbidden) = site.rule();
         let contradiction = CONTRADICTIONS
             .into_iter()
-            .find(|&pair| modifiers.contains(pair));
+            .find(|&pair| modifiers.contains(pair) && !modifiers.contains(Modifiers::INOUT));
         let message = match contradiction.filter(|_| !self.is_lenient()) {
             _ if modifiers.intersects(forbidden) => {
                 format!("{name} cannot be `{}`", spelled(modifiers & forbidden))

@@ -234,10 +234,10 @@ impl Checker<'_> {
             Some(_) => inwards(),
             None => self.cost(parameter.ty, ty),
         };
-        let is_resized = || {
-            let counts =
-                [ty, parameter.ty].map(|ty| self.numeric(ty).map(|each| each.shape.count()));
-            counts[0] != counts[1] && !self.is_lenient()
+        // DXC converts even an `out` argument inwards, and will not repeat a scalar outwards.
+        let is_refused = || {
+            let count = |ty| self.numeric(ty).map(|each| each.shape.count());
+            !self.is_lenient() && (count(ty) > count(parameter.ty) || inwards().is_none())
         };
         let penalty = || match self.unwritable_argument(argument) {
             Some(_) => Cost::LAST_RESORT,
@@ -245,7 +245,7 @@ impl Checker<'_> {
         };
         match parameter.kind {
             _ if parameter.ty == Type::ERROR => Some(Cost::NONE),
-            _ if parameter.is_written() && is_resized() => None,
+            _ if parameter.is_written() && is_refused() => None,
             LocalKind::Out => Some(outwards()? + penalty()),
             LocalKind::InOut => Some(inwards()?.max(outwards()?) + penalty()),
             _ => inwards().or_else(|| {

@@ -330,10 +330,6 @@ impl Checker<'_> {
         let node = self.concrete(node);
         let scalar = match self.numeric(self.ty(node)) {
             Some(numeric) if numeric.shape.count() > 1 => return self.test(node),
-            Some(numeric) if numeric.scalar.kind == ScalarKind::Float && !self.is_lenient() => {
-                let report = self.mismatch(self.ty(node), Type::INT, self.span(node));
-                return self.fail(report);
-            }
             Some(numeric) if numeric.scalar.bits() == 64 && numeric.scalar.is_integer() => {
                 numeric.scalar
             }

@@ -230,19 +230,6 @@ impl Checker<'_> {
     }
 
     fn local_variable(&mut self, declared: &Declared) {
-        if declared.is_const()
-            && declared.declarator.initialiser.is_none()
-            && !self.is_lenient()
-            && declared
-                .ty
-                .is_some_and(|ty| self.numeric(self.innermost(ty)).is_some())
-        {
-            let message = format!(
-                "the constant `{}` needs an initialiser",
-                self.text(declared.name)
-            );
-            self.invalid_declaration(declared.span, message);
-        }
         // A variable is in scope in its own initialiser, unless that decides what the variable is.
         let is_known = declared.ty.is_some_and(|ty| !self.is_unsized(ty));
         let (local, value) = if is_known && !declared.is_const() && !self.is_lenient() {

@@ -21,6 +21,8 @@ pub(crate) struct Image {
     pub dimension: Dimension,
     pub arrayed: bool,
     pub multisampled: bool,
+    /// The `4` of `Texture2DMS<float, 4>`, or zero. It only tells types apart.
+    pub samples: u8,
     pub access: Access,
     /// A Direct3D 9 `sampler2D` or one of its kin, which is its own sampler.
     pub combined: bool,

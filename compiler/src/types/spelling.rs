@@ -40,6 +40,9 @@ impl Types {
             TypeKind::RayQuery { flags } => write!(out, "RayQuery<{flags}>"),
             TypeKind::Object(object) => match object {
                 Object::Image(image) if image.combined => image.fmt(out),
+                Object::Image(image) if image.samples > 0 => {
+                    write!(out, "{image}<{}, {}>", show(image.element), image.samples)
+                }
                 Object::Image(image) => write!(out, "{image}<{}>", show(image.element)),
                 Object::Sampler(SamplerKind::Plain) => out.write_str("SamplerState"),
                 Object::Sampler(SamplerKind::Comparison) => out.write_str("SamplerComparisonState"),

@@ -66,7 +66,10 @@ fn what_only_glslang_accepts_is_refused_by_default() {
         ("", "uint2 v = uint2(1);"),
         ("", "int a[2] = { 1, 2 }; float b[2] = a;"),
         ("", "uint3 v = (uint3)(uint2x2)1;"),
-        ("", "switch (1.5f * io[0]) { case 1: break; }"),
+        (
+            "Texture2DMS<uint, 4> four;",
+            "Texture2DMS<uint> any = four;",
+        ),
         ("void f(int x) {} void f(uint x) {}", "f(1);"),
         ("void f(uint x) {} void f(uint1 x) {}", "f(io[0]);"),
         ("void f(out uint x) { x = 1; }", "uint2 v; f(v);"),
@@ -118,6 +121,16 @@ fn an_index_may_be_out_of_range_in_code_that_cannot_run() {
         return (N < 2 ? v[N] : 0) + (N < 2 && v[N] > 0);
     }";
     compile(&kernel(declarations, "io[0] = pick<5>(io[1]);"));
+}
+
+#[test]
+fn sample_counts_share_one_image_type() {
+    let declarations = "Texture2DMS<uint, 4> four; Texture2DMS<uint, 8> eight;";
+    let module = listing(&kernel(
+        declarations,
+        "io[0] = four.Load(0, 1) + eight.Load(0, 1);",
+    ));
+    assert_eq!(module.matches("TypeImage").count(), 1, "{module}");
 }
 
 #[test]

@@ -64,7 +64,6 @@ uniform float result(static float x) { return x; }
 struct A { int a; }; struct B { int b; }; struct C : A, B {};";
     let body = "\
 uniform float local;
-const float unset;
 [loop] [unroll] for (;;) {}";
     assert_snapshot!(errors(&kernel(declarations, body)));
 }
