@@ -64,12 +64,15 @@ impl Checker<'_> {
             return self.initialiser_list(ty, elements, self.ast[written].span);
         }
         let node = self.expression(written);
-        match self.program.types[self.ty(node)] {
-            TypeKind::Array { element, .. }
-                if self.is_unsized(ty) && self.program.types.part(ty, 0) == element =>
-            {
-                node
-            }
+        match (self.program.types[self.ty(node)], self.program.types[ty]) {
+            (
+                TypeKind::Array { element, .. },
+                TypeKind::Array {
+                    element: wanted,
+                    length: None,
+                    ..
+                },
+            ) if element == wanted => node,
             _ => self.convert(node, ty),
         }
     }

@@ -146,7 +146,7 @@ Empty empty; outer(empty);
 same(1u, 1.5f);
 Row<float> short_row;
 Row<2, float> swapped;
-Row<float, 0> zero;";
+Row<float, -1> negative;";
     assert_snapshot!(errors(&kernel(declarations, body)));
 }
 
