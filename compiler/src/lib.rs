@@ -25,6 +25,8 @@ mod lex;
 mod limits;
 mod listing;
 mod lower;
+#[cfg(test)]
+mod manual;
 mod op;
 mod options;
 mod parse;

@@ -120,3 +120,36 @@ pub(crate) const CONSTRUCT_DEPTH: usize = 1000;
 /// Threads in a compute shader's group, in all and along z, fixed by Direct3D.
 pub(crate) const GROUP_THREADS: u32 = 1024;
 pub(crate) const GROUP_DEPTH: u32 = 64;
+
+#[cfg(test)]
+mod tests {
+    /// The rows of the table in the docs: each constant's value and its comment.
+    fn rows() -> String {
+        let (mut rows, mut comment) = (String::new(), String::new());
+        for line in include_str!("limits.rs").lines() {
+            if let Some(text) = line.strip_prefix("///") {
+                comment += text;
+            } else if let Some((_, value)) = line
+                .strip_prefix("pub(crate)")
+                .and_then(|rest| rest.split_once("= "))
+            {
+                let number = |text: &str| match text.trim_end_matches(';') {
+                    "INSTRUCTION_WORDS" => super::INSTRUCTION_WORDS,
+                    digits => digits.replace('_', "").parse().unwrap(),
+                };
+                let value = match value.split(' ').collect::<Vec<_>>()[..] {
+                    [base, "<<", shift] => number(base) << number(shift),
+                    [whole, "-", part] => number(whole) - number(part),
+                    _ => number(value),
+                };
+                rows += &format!("| {value} |{} |\n", std::mem::take(&mut comment));
+            }
+        }
+        rows
+    }
+
+    #[test]
+    fn the_docs_state_every_limit() {
+        crate::manual::assert_page_ends_with("limits.md", "|--:|---|\n", &rows());
+    }
+}

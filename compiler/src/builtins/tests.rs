@@ -1,8 +1,5 @@
 //! Compiles every row of the table, and keeps the reference page equal to it.
 
-use std::fmt::Write;
-use std::path::Path;
-
 use super::named::CONSTANTS;
 use super::pattern::{Element, Form, Formal, Pattern, Row, Shapes};
 use super::table::{self, SECTIONS};
@@ -10,6 +7,7 @@ use super::{Family, Meaning, Passing, Receivers};
 use crate::options::{Options, Stage, VulkanVersion};
 use crate::shaders::{compile_with, errors_with};
 use crate::types::{Numeric, Scalar, ScalarKind, Shape, Width};
+use std::fmt::Write;
 
 /// The name of each kind of object, in the order of the flags.
 #[rustfmt::skip]
@@ -59,14 +57,7 @@ fn an_unsupported_row_is_an_error_only_if_it_is_reached() {
 
 #[test]
 fn the_reference_page_lists_the_table() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/intrinsics.md");
-    let page = std::fs::read_to_string(&path).unwrap();
-    let (written, listed) = page.split_once(GENERATED).unwrap();
-    let expected = reference();
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        return std::fs::write(path, [written, GENERATED, &expected].concat()).unwrap();
-    }
-    assert!(listed == expected, "run this test with UPDATE_DOCS=1");
+    crate::manual::assert_page_ends_with("intrinsics.md", GENERATED, &reference());
 }
 
 fn reference() -> String {

@@ -93,12 +93,6 @@ mod tests {
             "{expected}"
         );
 
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/diagnostics.md");
-        let page = std::fs::read_to_string(path).unwrap();
-        let (written, listed) = page.split_once(HEADING).unwrap();
-        if std::env::var_os("UPDATE_DOCS").is_some() {
-            return std::fs::write(path, [written, HEADING, &expected].concat()).unwrap();
-        }
-        assert!(listed == expected, "run this test with UPDATE_DOCS=1");
+        crate::manual::assert_page_ends_with("diagnostics.md", HEADING, &expected);
     }
 }

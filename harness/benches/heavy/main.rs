@@ -1,0 +1,57 @@
+//! How fast hlslc's modules run, as a ratio to glslang's on the same adapter.
+//!
+//! `cargo bench --bench heavy -- --adapter NAME` gives its arguments to `shadeproof run`. `glslang`
+//! must be on the PATH. The compilers take turns, and each one's quickest run counts.
+
+use std::collections::BTreeMap;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+const ROUNDS: usize = 7;
+const COMPILERS: [&str; 2] = ["hlslc", "glslang"];
+
+/// Each test, and the seconds that it spent on the adapter.
+fn run(compiler: &str) -> anyhow::Result<Vec<(String, f64)>> {
+    let results = tempfile::NamedTempFile::new()?;
+    let status = Command::new(env!("CARGO_BIN_EXE_shadeproof"))
+        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/heavy"))
+        .args([
+            "run",
+            "-j1",
+            "--route=spirv",
+            "--compiler",
+            compiler,
+            "--results",
+        ])
+        .arg(results.path())
+        .args(env::args().skip(1).filter(|argument| argument != "--bench"))
+        .stdout(Stdio::null())
+        .status()?;
+    anyhow::ensure!(status.success(), "the run with {compiler} failed");
+    let mut times = Vec::new();
+    for line in fs::read_to_string(results.path())?.lines() {
+        let line: serde_json::Value = serde_json::from_str(line)?;
+        if let (Some(case), Some(adapter)) = (line["case"].as_str(), line["adapter"].as_str()) {
+            let seconds = line["adapter_seconds"].as_f64().unwrap_or(f64::NAN);
+            times.push((format!("{case} on {adapter}"), seconds));
+        }
+    }
+    Ok(times)
+}
+
+fn main() -> anyhow::Result<()> {
+    let mut quickest = BTreeMap::new();
+    for (turn, compiler) in (0..ROUNDS).flat_map(|_| COMPILERS.into_iter().enumerate()) {
+        for (test, seconds) in run(compiler)? {
+            let times = quickest.entry(test).or_insert([f64::INFINITY; 2]);
+            times[turn] = seconds.min(times[turn]);
+        }
+    }
+    for (test, [ours, theirs]) in quickest {
+        println!(
+            "{test}: {:.3} times glslang's time ({ours:.3} and {theirs:.3} s)",
+            ours / theirs
+        );
+    }
+    Ok(())
+}
