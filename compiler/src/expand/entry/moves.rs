@@ -70,6 +70,9 @@ impl Wrapper<'_> {
             {
                 part = self.invert_y(part, self.build.ty(variable));
             }
+            if point == Points::PIXEL_OUT {
+                part = self.padded(part, self.build.ty(variable));
+            }
             steps.push(self.build.assign(variable, part));
         }
         steps
@@ -133,6 +136,22 @@ impl Wrapper<'_> {
         let signs = self.build.construct(ty, &signs);
         let position = self.build.convert(position, ty);
         self.build.apply(Op::Multiply, &[position, signs])
+    }
+
+    /// `value` followed by zeros, if `ty` is a longer vector.
+    fn padded(&mut self, value: Node, ty: Type) -> Node {
+        let types = &self.build.program.types;
+        let count = types.summary(self.build.ty(value)).leaves;
+        let Some(whole) = types
+            .numeric(ty)
+            .filter(|whole| whole.shape.count() > count)
+        else {
+            return value;
+        };
+        let [own, rest] = [count, whole.shape.count() - count]
+            .map(|count| self.build.vector_type(whole.scalar, count));
+        let parts = [self.build.convert(value, own), self.build.zero(rest)];
+        self.build.construct(ty, &parts)
     }
 
     fn piece_variable(&mut self, piece: &Piece, vertex: Option<Node>) -> Option<Node> {

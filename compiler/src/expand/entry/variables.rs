@@ -85,7 +85,13 @@ impl Wrapper<'_> {
         };
         let location = element.location.expect("locations are assigned");
         if !is_split {
-            let index = element.index.filter(|_| port.point == Points::PIXEL_OUT);
+            let is_target = port.point == Points::PIXEL_OUT;
+            let index = element.index.filter(|_| is_target);
+            // wgpu refuses an output with fewer components than its target has.
+            let ty = match is_simple && is_target {
+                true => self.build.vector_type(self.scalar(ty), 4),
+                false => ty,
+            };
             return pieces.push(self.piece(port, &element, Slot::Location { location, index }, ty));
         }
         let part_ty = self.build.program.types.part(ty, 0);
