@@ -246,8 +246,10 @@ impl Arguments {
         if let Some(side) = (0..2).find(|&side| !has_route(side, routes[side])) {
             bail!("{} has no {} route", adapters[side].id, routes[side]);
         }
-        let varies_otherwise =
-            named.len() > 1 || self.route.len() > 1 || files[0][0] != files[0][1];
+        let varies_otherwise = named.len() > 1
+            || self.route.len() > 1
+            || is_module(&files[0][0])
+            || is_module(&files[0][1]);
         let compilers = match *self.compiler {
             [] if !varies_otherwise => [Compiler::Hlslc, Compiler::Glslang],
             [other] if !varies_otherwise => [Compiler::Hlslc, other],

@@ -1,6 +1,6 @@
 //! The differences between two modules that a host program would notice.
 //!
-//! A variable that one module lacks matters only if the other uses it. Names, the order of
+//! A resource or an output that one module lacks matters only if the other uses it. Names, the order of
 //! declarations and what only helps an optimiser do not count.
 
 use rspirv::spirv::ImageFormat;
@@ -28,12 +28,7 @@ pub(super) fn differences(pairs: &Pairs<'_>) -> Vec<String> {
     for pair in &pairs.variables {
         comparer.variable(pair);
     }
-    // The pipeline supplies a built-in input whether or not it is declared.
-    for pair in pairs
-        .inputs
-        .iter()
-        .filter(|pair| pair.first().built_in.is_none())
-    {
+    for pair in located_inputs(pairs).filter(|pair| pair.both().is_some()) {
         comparer.varying("input", pair);
         comparer.interpolation(pair);
     }
@@ -41,6 +36,29 @@ pub(super) fn differences(pairs: &Pairs<'_>) -> Vec<String> {
         comparer.varying("output", pair);
     }
     comparer.found
+}
+
+/// The inputs that only one module reads. Optimisers differ in which idle loads they remove, and
+/// the values show whether such an input matters.
+pub(super) fn lone_inputs(pairs: &Pairs<'_>) -> Vec<String> {
+    let describe = |pair: &Pair<'_, Varying>| {
+        let (side, _) = pair.each().find(|(_, input)| input.used)?;
+        Some(format!(
+            "only {} reads the input `{}`",
+            pairs.label(side),
+            pair.name()
+        ))
+    };
+    let lone = located_inputs(pairs).filter(|pair| pair.both().is_none());
+    lone.filter_map(describe).collect()
+}
+
+/// The pipeline supplies a built-in input whether or not it is declared.
+fn located_inputs<'a>(pairs: &'a Pairs<'a>) -> impl Iterator<Item = &'a Pair<'a, Varying>> {
+    pairs
+        .inputs
+        .iter()
+        .filter(|pair| pair.first().built_in.is_none())
 }
 
 struct Comparer<'a> {

@@ -95,6 +95,9 @@ impl Differ {
         for difference in interface::differences(&pairs) {
             report.add(Verdict::Different, format!("interface: {difference}"));
         }
+        for note in interface::lone_inputs(&pairs) {
+            report.add(Verdict::Equal, format!("note: {note}"));
+        }
         match self.compare_values(&pairs, name, &mut report) {
             Err(reason) => report.add(Verdict::Inconclusive, format!("values: {reason}")),
             Ok(round) if let Some(suite) = &self.suite => {
@@ -115,7 +118,11 @@ impl Differ {
     ) -> Result<Round<'a>, String> {
         let mut evidence = None;
         for number in 1..=self.rounds {
-            let scene = Scene::new(pairs, Seeder::new(self.seed, number), self.groups)?;
+            let scene = Scene::new(
+                pairs,
+                Seeder::new(self.seed, number, resources::shortest_array(pairs)),
+                self.groups,
+            )?;
             let written = [scene.run(0, &self.pool)?, scene.run(1, &self.pool)?];
             let round = Round { scene, written };
             if let Some(difference) = round.first_difference(self.bounds) {

@@ -1,6 +1,6 @@
 //! A variable of the modules in; seeded resources that are bound to it, and watched, out.
 
-use super::pairing::Pair;
+use super::pairing::{Pair, Pairs};
 use super::scene::Scene;
 use super::side::stride;
 use super::watch::Watched;
@@ -15,8 +15,7 @@ const BUFFER_ELEMENTS: usize = 1024;
 const MAX_BUFFER_BYTES: usize = 256 << 10;
 /// Leaves room both to append and to consume.
 const FIRST_COUNT: u32 = BUFFER_ELEMENTS as u32 / 2;
-/// Beyond the largest seeded integer, which may index it.
-const UNBOUNDED_LENGTH: usize = 16;
+const UNBOUNDED_LENGTH: usize = 4;
 /// Few texels, since a filter multiplies any error in a coordinate by the texture's size.
 const TEXTURE_SIDE: u32 = 8;
 const STORAGE_TEXTURE_SIDE: u32 = 32;
@@ -32,13 +31,8 @@ impl Scene<'_> {
             return Ok(());
         };
         let name = self.pairs.name(pair);
-        let length = match variable.count {
-            Count::One => 1,
-            Count::Array(length) => (length as usize).min(MAX_ARRAY_LENGTH),
-            Count::Unbounded => UNBOUNDED_LENGTH,
-        };
         let mut resources = Vec::new();
-        for index in 0..length {
+        for index in 0..length(variable) {
             let name = match variable.count {
                 Count::One => name.clone(),
                 _ => format!("{name}[{index}]"),
@@ -171,6 +165,25 @@ impl Scene<'_> {
             }
         }
         texture
+    }
+}
+
+/// The length of the shortest array of resources that either side uses.
+pub(super) fn shortest_array(pairs: &Pairs<'_>) -> Option<usize> {
+    let variables = pairs
+        .variables
+        .iter()
+        .flat_map(Pair::each)
+        .map(|(_, variable)| variable);
+    let arrays = variables.filter(|variable| variable.used && variable.count != Count::One);
+    arrays.map(length).min()
+}
+
+fn length(variable: &Variable) -> usize {
+    match variable.count {
+        Count::One => 1,
+        Count::Array(length) => (length as usize).clamp(1, MAX_ARRAY_LENGTH),
+        Count::Unbounded => UNBOUNDED_LENGTH,
     }
 }
 

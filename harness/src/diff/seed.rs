@@ -20,18 +20,32 @@ pub(super) struct Seeder {
     seed: u64,
     /// Counted from 1.
     pub round: u32,
+    floats: RangeInclusive<f64>,
+    integers: RangeInclusive<i64>,
     drawn: u64,
 }
 
 impl Seeder {
-    pub fn new(seed: u64, round: u32) -> Self {
+    /// Any integer may index an array of resources, where a bad index can crash the driver. So all
+    /// of them stay within `shortest_array`.
+    pub fn new(seed: u64, round: u32, shortest_array: Option<usize>) -> Self {
+        let (floats, mut integers) = RANGES[(round as usize - 1) % RANGES.len()].clone();
+        if let Some(length) = shortest_array {
+            integers = 0..=(length as i64 - 1).min(*integers.end());
+        }
         let drawn = u64::from(round) << 32;
-        Self { seed, round, drawn }
+        Self {
+            seed,
+            round,
+            floats,
+            integers,
+            drawn,
+        }
     }
 
     /// The bits of the next value.
     pub fn next(&mut self, scalar: Scalar) -> u64 {
-        let (floats, integers) = &RANGES[(self.round as usize - 1) % RANGES.len()];
+        let (floats, integers) = (&self.floats, &self.integers);
         self.drawn += 1;
         let random = xxh3_64_with_seed(&self.drawn.to_le_bytes(), self.seed);
         let least = match scalar.class() {
@@ -80,7 +94,7 @@ mod tests {
 
     #[test]
     fn values_follow_from_the_seed_and_the_round() {
-        let values = |seed, round| Seeder::new(seed, round).values(Scalar::F32, 8);
+        let values = |seed, round| Seeder::new(seed, round, None).values(Scalar::F32, 8);
         assert_eq!(values(5, 1), values(5, 1));
         assert_ne!(values(5, 1), values(6, 1));
         assert_ne!(values(5, 1), values(5, 4));
@@ -88,13 +102,14 @@ mod tests {
 
     #[test]
     fn integers_cover_their_range_and_no_more() {
-        let seen = |scalar: Scalar| -> BTreeSet<i64> {
-            let mut seeder = Seeder::new(0, 2);
+        let seen = |scalar: Scalar, shortest_array| -> BTreeSet<i64> {
+            let mut seeder = Seeder::new(0, 2, shortest_array);
             (0..500)
                 .map(|_| scalar.signed(seeder.next(scalar)))
                 .collect()
         };
-        assert_eq!(seen(Scalar::I16), (-4..=4).collect());
-        assert_eq!(seen(Scalar::U64), (0..=4).collect());
+        assert_eq!(seen(Scalar::I16, None), (-4..=4).collect());
+        assert_eq!(seen(Scalar::U64, None), (0..=4).collect());
+        assert_eq!(seen(Scalar::I32, Some(3)), (0..=2).collect());
     }
 }

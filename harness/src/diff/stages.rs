@@ -161,7 +161,9 @@ impl Scene<'_> {
                     self.unseen = Some(pair.name());
                     continue;
                 }
-                let format = Format::color(row.wide_scalar(), 4);
+                // wgpu wants an output for each channel, and has no format of three.
+                let format =
+                    Format::color(row.wide_scalar(), row.components.next_power_of_two() as u8);
                 let target = self.add_target(format!("SV_Target{index}"), format, TARGET_SIDE);
                 self.watched.push(Watched::texture(
                     &self.shared,

@@ -3,9 +3,11 @@
 mod case_files;
 #[cfg(unix)]
 mod dashboard;
+mod diff;
 mod history;
 #[cfg(target_os = "linux")]
 mod isolation;
+mod other_suites;
 mod random_layouts;
 mod random_programs;
 mod running;
