@@ -17,6 +17,7 @@ use serde::Serialize;
 
 use self::case::CasePage;
 use self::overview::Overview;
+use crate::compile::Compiler;
 use crate::history::{Comparison, History, ResultFile, Run, Timeline, by_target};
 use crate::results::Line;
 
@@ -88,8 +89,10 @@ impl Site {
                 comparison,
             })
         };
-        let columns: Vec<_> =
-            (by_target(&runs).iter().map(column)).collect::<anyhow::Result<_>>()?;
+        let mut targets = by_target(&runs);
+        // Other compilers are there for comparison, so they come after.
+        targets.sort_by_key(|runs| runs[0].target.compiler != Compiler::Hlslc.name());
+        let columns: Vec<_> = targets.iter().map(column).collect::<anyhow::Result<_>>()?;
         let mut cases: Vec<_> = history.case_names()?.into_iter().collect();
         cases.sort_by(|a, b| a.1.cmp(&b.1));
 

@@ -120,6 +120,8 @@ impl<'a> Comparison<'a> {
         new: &'a Run,
     ) -> anyhow::Result<Self> {
         let mut runs = old.map_or(Vec::new(), |old| old.with_earlier(all));
+        // Where `new` is the earlier of the two, meeting it twice would look like flakiness.
+        runs.retain(|run| run.number != new.number);
         runs.push(new);
         Self::of_timeline(history, &Timeline::replay(history, &runs)?)
     }

@@ -22,6 +22,7 @@ pub(crate) struct Report {
     style: Style,
     sections: Vec<Section>,
     pub regressions: usize,
+    has_gaps: bool,
 }
 
 /// One comparison, with its text already quoted.
@@ -172,17 +173,21 @@ impl Report {
                 .map(|comparison| style.section(history, &names, comparison))
                 .collect::<anyhow::Result<_>>()?,
             regressions: changes.filter(|change| change.kind.is_regression()).count(),
+            has_gaps: comparisons.iter().any(|each| !each.new.gaps.is_empty()),
         })
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let verdict = match self.regressions {
+        let mut verdict = match self.regressions {
             0 => "No regressions".into(),
             1 => "1 regression".into(),
             count => format!("{count} regressions"),
         };
+        if self.has_gaps {
+            verdict += ", and some results are missing";
+        }
         let mut sections = self.sections.iter();
         match self.style {
             Style::Plain => {

@@ -1,48 +1,81 @@
 // The grid of cases by target, with its search and filters.
 
-/** A longer list of cases is folded down to those that need attention. */
+/** In a longer list of cases, each area is folded down to a few that need attention. */
 const UNFOLDED_ROWS = 100;
+const FOLDED_AREA_ROWS = 3;
 
-/** @typedef {{row: Row, area: string, cells: (State | undefined)[], states: State[]}} Line */
+/**
+ * A row of the grid. `states` are those of the chosen target, or of all.
+ * @typedef {{row: Row, area: string, cells: (State | undefined)[], states: State[]}} Line
+ */
 
-/** @type {{key: string | null, label: string, keeps: (states: State[]) => boolean}[]} */
+/** @type {{key: string | null, label: string, keeps: (line: Line, targets: Target[]) => boolean}[]} */
 const FILTERS = [
   { key: null, label: "All", keeps: () => true },
   {
     key: "new",
     label: "New failures",
-    keeps: (states) => states.some((state) => state.change === "newly-failing"),
+    keeps: anywhere(({ change }) => change === "newly-failing"),
   },
+  { key: "failing", label: "Failing", keeps: anywhere(failsTheRun) },
+  { key: "adapters", label: "Adapters disagree", keeps: disagreement(setupName) },
   {
-    key: "failing",
-    label: "Failing",
-    keeps: (states) =>
-      states.some((state) => isFailing(state) || state.outcome === "unexpected-pass"),
+    key: "compilers",
+    label: "Compilers disagree",
+    keeps: disagreement((target) => adapterName(target) + target.route),
   },
-  {
-    key: "disagree",
-    label: "Adapters disagree",
-    keeps: (states) => states.some(isRight) && states.some(isWrong),
-  },
-  { key: "flaky", label: "Flaky", keeps: (states) => states.some((state) => state.is_flaky) },
-  { key: "changed", label: "Changed", keeps: (states) => states.some((state) => state.change) },
+  { key: "flaky", label: "Flaky", keeps: anywhere((state) => state.is_flaky) },
+  { key: "changed", label: "Changed", keeps: anywhere(({ change }) => change !== null) },
   {
     key: "known",
     label: "Known failures",
-    keeps: (states) => states.some((state) => state.outcome === "expected-failure"),
-  },
-  {
-    key: "skipped",
-    label: "Skipped",
-    keeps: (states) => states.some((state) => state.outcome === "skip"),
+    keeps: anywhere(({ outcome }) => outcome === "expected-failure"),
   },
 ];
 
-/** @param {State} state */
-function needsAttention(state) {
-  return (
-    isFailing(state) || state.outcome === "unexpected-pass" || state.is_flaky || !!state.change
-  );
+/**
+ * @param {(state: State) => boolean} test
+ * @returns {(line: Line) => boolean}
+ */
+function anywhere(test) {
+  return (line) => line.states.some(test);
+}
+
+/**
+ * Whether a case is both right and wrong among targets that have something in common.
+ * @param {(target: Target) => string} common
+ * @returns {(line: Line, targets: Target[]) => boolean}
+ */
+function disagreement(common) {
+  return ({ cells }, targets) => {
+    /** @param {(state: State) => boolean} test */
+    const where = (test) =>
+      targets.filter((_, column) => cells[column] && test(cells[column])).map(common);
+    return where(isWrong).some((group) => where(isRight).includes(group));
+  };
+}
+
+/**
+ * Zero for a case that needs no attention.
+ * @param {Line} line
+ */
+function urgency({ states }) {
+  /** @type {((state: State) => boolean)[]} */
+  const tests = [
+    isRegression,
+    failsTheRun,
+    (state) => state.is_flaky,
+    (state) => state.change !== null,
+    isWrong,
+  ];
+  const scores = states.map((state) => tests.findIndex((test) => test(state)));
+  return scores.reduce((sum, score) => (score < 0 ? sum : sum + tests.length - score), 0);
+}
+
+/** @param {Line[]} lines */
+function mostUrgent(lines) {
+  const urgent = lines.filter(urgency).sort((a, b) => urgency(b) - urgency(a));
+  return urgent.slice(0, FOLDED_AREA_ROWS);
 }
 
 /** @param {Overview} overview */
@@ -96,14 +129,8 @@ function drawGrid(overview, filters, results) {
   const chosen = FILTERS.find((filter) => filter.key === here.get("filter"));
   /** @param {(typeof FILTERS)[number] | undefined} filter */
   const kept = (filter) =>
-    // Disagreement is between columns, so it looks at them all.
     lines.filter(
-      (line) =>
-        line.states.length > 0 &&
-        (filter?.keeps(
-          filter.key === "disagree" ? line.cells.flatMap((state) => state ?? []) : line.states,
-        ) ??
-          true),
+      (line) => line.states.length > 0 && (filter?.keeps(line, overview.targets) ?? true),
     );
   filters.replaceChildren(
     ...FILTERS.map((filter) =>
@@ -143,7 +170,7 @@ function grid(overview, lines, isFolded) {
   );
   const bodies = [...areas].map(([area, members]) => {
     const isOpen = !isFolded || place().getAll("open").includes(area);
-    const listed = members.filter((line) => isOpen || line.states.some(needsAttention));
+    const listed = isOpen ? members : mostUrgent(members);
     const heading = areaRow(
       overview,
       area,
@@ -200,8 +227,12 @@ function areaRow(overview, area, members, toggle) {
   const totals = overview.targets.map((_, column) => {
     const states = members.flatMap((line) => line.cells[column] ?? []);
     const [right, wrong] = [states.filter(isRight).length, states.filter(isWrong).length];
-    const kind = states.some(isFailing) ? "fail" : null;
-    return html("td", { class: kind }, right + wrong > 0 && `${right}/${right + wrong}`);
+    const tally = html(
+      "span",
+      { class: states.some(isFailing) && "fail" },
+      `${right}/${right + wrong}`,
+    );
+    return html("td", {}, right + wrong > 0 && html("div", {}, tally, bar(states)));
   });
   return html(
     "tr",

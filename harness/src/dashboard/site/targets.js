@@ -22,7 +22,7 @@ function verdict(overview) {
   const columns = targets.map((_, column) => statesOfColumn(overview, column));
   const all = columns.flat();
   const regressions = all.filter(isRegression).length;
-  const failing = all.filter((state) => isFailing(state) || state.outcome === "unexpected-pass");
+  const failing = all.filter(failsTheRun);
   const regressed = columns.filter((states) => states.some(isRegression)).length;
   const incomplete = targets.filter((target) => target.run.gaps.length > 0).length;
   /** @type {[isSo: boolean, outcome: Outcome, words: string][]} */
@@ -67,17 +67,6 @@ function cards(overview) {
  */
 function card(target, states, warnings) {
   const rate = passRate(states.filter(isRight).length, states.filter(isWrong).length);
-  const counts = /** @type {Outcome[]} */ (Object.keys(OUTCOMES))
-    .map((outcome) => ({
-      outcome,
-      count: states.filter((state) => state.outcome === outcome).length,
-    }))
-    .filter(({ count }) => count > 0);
-  const segments = counts.map(({ outcome, count }) => {
-    const segment = html("span", { class: outcome });
-    segment.style.flexGrow = String(count);
-    return segment;
-  });
   const link = html("a", { href: freshAddress({ target: target.name }) }, adapterName(target));
   return html(
     "article",
@@ -85,14 +74,36 @@ function card(target, states, warnings) {
     html("h2", {}, link, html("span", { class: "setup" }, setupName(target))),
     html("p", { class: "quiet", title: target.run.device }, target.run.driver || target.run.device),
     html("div", { class: "rate" }, html("strong", {}, percent(rate)), sparkline(target)),
-    html("div", { class: "bar", "aria-hidden": "true" }, segments),
+    bar(states),
     html(
       "p",
       { class: "counts" },
-      counts.map(({ outcome, count }) => html("span", {}, `${count} ${outcomeWord(outcome)}`)),
+      countOutcomes(states).map(({ outcome, count }) =>
+        html("span", {}, `${count} ${outcomeWord(outcome)}`),
+      ),
     ),
     news(target, states, warnings),
   );
+}
+
+/** @param {State[]} states */
+function countOutcomes(states) {
+  return /** @type {Outcome[]} */ (Object.keys(OUTCOMES))
+    .map((outcome) => ({
+      outcome,
+      count: states.filter((state) => state.outcome === outcome).length,
+    }))
+    .filter(({ count }) => count > 0);
+}
+
+/** @param {State[]} states */
+function bar(states) {
+  const segments = countOutcomes(states).map(({ outcome, count }) => {
+    const segment = html("span", { class: outcome });
+    segment.style.flexGrow = String(count);
+    return segment;
+  });
+  return html("div", { class: "bar", "aria-hidden": "true" }, segments);
 }
 
 /** @param {Target} target */

@@ -35,6 +35,11 @@ function isFailing({ outcome }) {
 }
 
 /** @param {State} state */
+function failsTheRun(state) {
+  return isFailing(state) || state.outcome === "unexpected-pass";
+}
+
+/** @param {State} state */
 function isWrong(state) {
   return isFailing(state) || state.outcome === "expected-failure";
 }

@@ -89,7 +89,8 @@ fn a_failure_is_found_and_followed() {
     page.expect_texts(".grid .sign", &["✓", "✓", "✕", "✓", "✕", "✕", "✓", "–"]);
     for (filter, cases) in [
         ("failing", &["sin", "tan"][..]),
-        ("disagree", &["sin"]),
+        ("compilers", &[]),
+        ("adapters", &["sin"]),
         ("flaky", &["sum"]),
         ("new", &["sin"]),
     ] {
@@ -163,6 +164,21 @@ fn it_works_by_keyboard_in_light_and_dark() {
     page.click("#theme");
     page.expect(background, light);
     page.expect_quiet();
+}
+
+#[test]
+fn another_compiler_s_failure_is_not_held_against_the_adapter() {
+    let glslang = Night::new(1)
+        .compiler("glslang", "16")
+        .test("a/b", "fail")
+        .and("module_hash", "other");
+    let mut visit = Visit::of([glslang, Night::new(1).test("a/b", "pass")]);
+    visit
+        .open("#filter=adapters")
+        .expect_texts(".empty", &["No case matches."]);
+    visit
+        .open("#filter=compilers")
+        .expect_texts(".grid td a", &["✓fixedcompiler", "✕compiler?"]);
 }
 
 #[test]

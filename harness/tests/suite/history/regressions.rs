@@ -150,6 +150,7 @@ fn a_run_that_died_before_its_first_test_is_reported() {
         0,
         &["warning: the run is incomplete", "not run this time: 1"],
     );
+    report.expect(0, &["No regressions, and some results are missing"]);
     assert!(!report.text.contains("naga"));
 }
 
@@ -185,7 +186,7 @@ fn any_two_runs_can_be_named() {
     let compare = |runs: &[&str]| sandbox.shadeproof(&[&["regressions"], runs].concat());
     compare(&[]).expect(0, &["No regressions", "has no run to be compared with"]);
     compare(&["1", "3"]).expect(1, &["a: pass -> fail"]);
-    compare(&["3", "1"]).expect(0, &[]);
+    compare(&["3", "1"]).expect(0, &["Fixed (1)"]);
     compare(&["batch:tuesday"]).expect(1, &["run 1 ", "-> run 2 "]);
     compare(&["commit:c0ffee1", "batch:tuesday"]).expect(1, &["1 regression"]);
     compare(&["1", "4"]).expect(1, &["adapter: gpu -> other", "driver changed"]);
