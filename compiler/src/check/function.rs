@@ -536,6 +536,17 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn has_stage_syntax(&self, function: &Function) -> bool {
+        let mut parameters = self.program.local_lists[function.parameters].iter();
+        let has_semantic = |&local: &Handle<Local>| {
+            let varying = self.program.locals[local].varying.as_ref();
+            varying.is_some_and(|varying| varying.semantic.is_some())
+        };
+        function.result_varying.semantic.is_some()
+            || !function.attributes.is_empty()
+            || parameters.any(has_semantic)
+    }
+
     pub(super) fn find_entry(&mut self) {
         let wanted = self.options.entry.as_str();
         let all = self.program.functions.iter();
@@ -545,10 +556,14 @@ impl<'a> Checker<'a> {
         let named = free
             .iter()
             .filter(|(_, function)| self.text(function.name) == wanted);
-        let defined: Vec<_> = named
+        let mut defined: Vec<_> = named
             .clone()
             .filter(|(_, function)| function.body.is_some())
             .collect();
+        // A helper may share the entry point's name, if it shows no sign of being one itself.
+        if defined.iter().any(|each| self.has_stage_syntax(each.1)) {
+            defined.retain(|each| self.has_stage_syntax(each.1));
+        }
         let report = match (&defined[..], named.clone().next()) {
             ([(entry, _)], _) => return self.program.user_entry = Some(*entry),
             // Its definition may be among what was reported.

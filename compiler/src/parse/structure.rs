@@ -45,7 +45,14 @@ impl Parser<'_> {
                 }
                 None
             }
-            _ => return Ok(TypeKind::Path(path)),
+            // As in C++, `void f(struct S s);` declares a struct that is not yet known.
+            _ => {
+                if !path.scope.is_empty() || self.resolve(path).is_type {
+                    return Ok(TypeKind::Path(path));
+                }
+                self.declare(path, Meaning::of_type(None));
+                None
+            }
         };
         let definition = Struct {
             path,
