@@ -1,0 +1,6 @@
+void test(SOURCE value, out INT16 as_int16, out UINT16 as_uint16, out FLOAT16 as_float16)
+{
+    as_int16 = (INT16)value;
+    as_uint16 = (UINT16)value;
+    as_float16 = (FLOAT16)value;
+}

@@ -1,0 +1,7 @@
+enum class Side { Left, Right };
+
+[numthreads(1, 1, 1)]
+void main()
+{
+    int side = Side::Right;
+}

@@ -1,0 +1,7 @@
+void test(SOURCE value, out BOOL as_bool, out INT as_int, out INT64 as_int64, out FLOAT as_float)
+{
+    as_bool = (BOOL)value;
+    as_int = (INT)value;
+    as_int64 = (INT64)value;
+    as_float = (FLOAT)value;
+}

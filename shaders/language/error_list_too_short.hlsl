@@ -1,0 +1,5 @@
+[numthreads(1, 1, 1)]
+void main()
+{
+    int cells[3] = { 1, 2 };
+}

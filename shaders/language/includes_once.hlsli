@@ -1,0 +1,3 @@
+#pragma once
+
+int tripled(int x) { return 3 * x; }

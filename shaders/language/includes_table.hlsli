@@ -1,0 +1,2 @@
+ENTRY(walk, 1)
+ENTRY(climb, 20)

@@ -1,0 +1,1 @@
+int test(int x) { return x + __HLSL_VERSION + __spirv__; }

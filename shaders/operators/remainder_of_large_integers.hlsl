@@ -1,0 +1,1 @@
+T test(T a, T b) { return a % b; }

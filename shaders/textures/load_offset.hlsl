@@ -1,0 +1,3 @@
+TEXTURE<float> image;
+
+float test(POSITION position) { return image.Load(position, OFFSET); }
