@@ -117,8 +117,10 @@ pub(crate) const SWITCH_CASES: usize = 16_383;
 /// Branches and loops nested in one function, less room for those that the emitter adds.
 pub(crate) const CONSTRUCT_DEPTH: usize = 1000;
 
-/// Threads in a compute shader's group, in all and along z, fixed by Direct3D.
+/// Threads in a compute shader's group, fixed by Direct3D.
 pub(crate) const GROUP_THREADS: u32 = 1024;
+
+/// Threads along z in such a group, fixed by Direct3D.
 pub(crate) const GROUP_DEPTH: u32 = 64;
 
 #[cfg(test)]

@@ -59,6 +59,8 @@ pub(crate) struct Call<'a> {
 
 #[derive(Debug)]
 pub(crate) struct Resolved {
+    /// The offset of a `Load`, if it is a constant that Direct3D cannot encode.
+    pub far_offset: Option<Handle<Expression>>,
     pub builtin: Builtin,
     /// One for each argument. No type is a literal one.
     pub parameters: SmallVec<[Parameter; 8]>,

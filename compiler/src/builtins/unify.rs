@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::pattern::{Element, Form, Formal, Pattern, Scalars, Shapes};
 use super::receiver::{content, sampled_scalar};
-use super::{Builtin, Call, Meaning, Memory, Parameter, Passing, Receivers, Resolved};
+use super::{Builtin, Call, Meaning, Memory, Parameter, Passing, Receivers, Resolved, Texture};
 use crate::arena::Handle;
 use crate::constant::Number;
 use crate::op::Atomic;
@@ -75,8 +75,7 @@ impl<'a> Binding<'a> {
             }
             if let Pattern::Value(_, Form::Offset) = formal.pattern
                 && !binding.is_lenient
-                && !numbers(program, argument)
-                    .all(|each| OFFSETS.contains(&(each.to_float() as i8)))
+                && is_far(program, argument)
             {
                 return Err(Misfit::Offset(argument));
             }
@@ -113,8 +112,13 @@ impl<'a> Binding<'a> {
             parameters.push(Parameter { ty, passing });
         }
         let result = self.ty(program, options, self.builtin.row().result, 2);
+        let is_load = matches!(self.builtin.row().meaning, Meaning::Texture(Texture::Load));
+        let offset = self.pairs().find(|(argument, formal)| {
+            is_load && formal.name == "offset" && is_far(program, *argument)
+        });
         Resolved {
             builtin: self.builtin,
+            far_offset: offset.map(|(argument, _)| argument),
             result: result.unwrap_or_else(|| parameters[parameters.len() - 1].ty),
             parameters,
         }
@@ -454,4 +458,8 @@ fn concrete_type(program: &mut Program, argument: Handle<Expression>) -> Type {
         }
         _ => ty,
     }
+}
+
+fn is_far(program: &Program, offset: Handle<Expression>) -> bool {
+    !numbers(program, offset).all(|each| OFFSETS.contains(&(each.to_float() as i8)))
 }

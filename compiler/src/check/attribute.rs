@@ -158,21 +158,29 @@ impl Checker<'_> {
         hint
     }
 
+    pub(super) fn semantics(
+        &self,
+        bindings: List<Binding>,
+    ) -> impl DoubleEndedIterator<Item = Semantic> {
+        self.ast[bindings]
+            .iter()
+            .filter_map(|binding| match binding.kind {
+                BindingKind::Semantic(text) => Some(Semantic {
+                    text,
+                    span: binding.span,
+                }),
+                _ => None,
+            })
+    }
+
+    /// Of several semantics, the last counts.
     pub(super) fn varying(
         &self,
         modifiers: Modifiers,
         bindings: List<Binding>,
         decorations: &Decorations,
     ) -> Varying {
-        let semantic = self.ast[bindings]
-            .iter()
-            .find_map(|binding| match binding.kind {
-                BindingKind::Semantic(text) => Some(Semantic {
-                    text,
-                    span: binding.span,
-                }),
-                _ => None,
-            });
+        let semantic = self.semantics(bindings).next_back();
         let interpolations = [
             (Modifiers::NOINTERPOLATION, Interpolation::FLAT),
             (Modifiers::NOPERSPECTIVE, Interpolation::NO_PERSPECTIVE),

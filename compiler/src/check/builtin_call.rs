@@ -50,6 +50,9 @@ impl Checker<'_> {
             let report = family.mismatch(&self.program, self.symbols, call, span);
             return self.fail(report);
         };
+        if let Some(offset) = resolved.far_offset {
+            self.not_in_direct3d(self.span(offset), "an offset outside -8 to 7");
+        }
         for (argument, parameter) in arguments.iter_mut().zip(&resolved.parameters) {
             let is_query = matches!(self.program.types[parameter.ty], TypeKind::RayQuery { .. });
             *argument = match parameter.passing {

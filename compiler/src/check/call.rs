@@ -1,6 +1,6 @@
 //! Calls of functions, methods and overloaded operators.
 
-use super::function::{Body, DefaultArgument};
+use super::function::DefaultArgument;
 use super::name::Qualifier;
 use super::overload::{Call, Candidates, Choice, Overload};
 use super::scope::{Entity, Poison, Sort};
@@ -367,7 +367,7 @@ impl Checker<'_> {
                 Some(DefaultArgument::Checked(error));
             return error;
         }
-        let outer = std::mem::replace(&mut self.body, Body::default());
+        let outer = std::mem::take(&mut self.body);
         let node = self.within(scope, |this| this.expression_of(written, parameter.ty));
         self.body = outer;
         self.functions[function].parameters[index].default = Some(DefaultArgument::Checked(node));

@@ -39,5 +39,5 @@ codes! {
     UNKNOWN_ATTRIBUTE = 404, "An attribute is not known.", warning "unknown-attributes";
     MISSING_RETURN = 405, "A function may end without returning a value.", warning "return-type";
     LOOP_REDEFINITION = 406, "A loop's variable outlives the loop and hides another.", warning "for-redefinition";
-    NOT_IN_DIRECT3D = 420, "Direct3D's shader model 6 refuses this entry point.", warning "not-in-direct3d";
+    NOT_IN_DIRECT3D = 420, "Direct3D's shader model 6 refuses this.", warning "not-in-direct3d";
 }

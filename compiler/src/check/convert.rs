@@ -24,8 +24,8 @@ impl Cost {
     const RESHAPE: Self = Self::rank(1);
     const SPLAT: Self = Self::rank(2);
     const WIDEN: Self = Self::rank(3);
-    const NARROW: Self = Self::rank(4);
-    const SIGN: Self = Self::rank(5);
+    const SIGN: Self = Self::rank(4);
+    const NARROW: Self = Self::rank(5);
     /// From `bool` to an integer, or from either to a float.
     const RAISE: Self = Self::rank(6);
     const LOWER: Self = Self::rank(7);
@@ -54,9 +54,12 @@ impl Cost {
             std::cmp::Ordering::Less => Self::RAISE,
             std::cmp::Ordering::Greater => Self::LOWER,
             _ if from.width == Width::Literal => Self::NONE,
-            _ if from.kind != to.kind => Self::SIGN,
-            _ if from.width < to.width => Self::WIDEN,
-            _ => Self::NARROW,
+            _ => match (from.width.cmp(&to.width), from.kind == to.kind) {
+                (std::cmp::Ordering::Greater, true) => Self::NARROW,
+                (std::cmp::Ordering::Greater, false) => Self::NARROW + Self::SIGN,
+                (_, true) => Self::WIDEN,
+                (_, false) => Self::SIGN,
+            },
         };
         let width = match to.width {
             Width::Bits32 => 0,

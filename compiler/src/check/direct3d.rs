@@ -1,12 +1,13 @@
-//! Warnings for entry points that compile for Vulkan and that shader model 6 refuses on Direct3D.
+//! Warnings for code that compiles for Vulkan and that shader model 6 refuses on Direct3D.
 
 use super::{Checker, codes};
 use crate::diagnostic::Report;
 use crate::global::Varying;
+use crate::op::Op;
 use crate::source::Span;
 use crate::syntax::Modifiers;
 use crate::tree::{Attribute, AttributeArgument};
-use crate::types::{Majorness, Shape, Type};
+use crate::types::{Majorness, Scalar, ScalarKind, Shape, Type, Width};
 
 /// What Direct3D wants on the hull shader, and Vulkan takes from either tessellation stage.
 const HULL_ATTRIBUTES: [&str; 3] = ["domain", "partitioning", "outputtopology"];
@@ -48,6 +49,21 @@ impl Checker<'_> {
             }
         }
         for (span, what) in refused {
+            self.not_in_direct3d(span, &what);
+        }
+    }
+
+    pub(super) fn check_division(&mut self, op: Op, scalar: Scalar, span: Span) {
+        if matches!(op, Op::Divide | Op::Remainder)
+            && scalar == Scalar::new(ScalarKind::Int, Width::Minimum)
+        {
+            self.not_in_direct3d(span, "signed division in a minimum-precision type");
+        }
+    }
+
+    #[cold]
+    pub(super) fn not_in_direct3d(&mut self, span: Span, what: &str) {
+        if !self.is_lenient() {
             let message = format!("Direct3D refuses {what}");
             self.report(Report::warning(codes::NOT_IN_DIRECT3D, span, message));
         }

@@ -295,7 +295,11 @@ impl<'a> Checker<'a> {
         }
         let modifiers = self.ast[written.result].modifiers;
         let decorations = self.decorations(attributes);
-        let result_varying = self.varying(modifiers, written.bindings, &decorations);
+        let mut result_varying = self.varying(modifiers, written.bindings, &decorations);
+        if !self.is_lenient() {
+            // For a result, DXC takes the first.
+            result_varying.semantic = self.semantics(written.bindings).next();
+        }
         let mut attributes = self.function_attributes(attributes);
         self.scope = outer;
         let parameters = self.program.local_lists.push(locals);
@@ -319,9 +323,10 @@ impl<'a> Checker<'a> {
         let (declarator, modifiers) = (&written.declarator, parameter.modifiers);
         let decorations = self.decorations(written.attributes);
         let varying = self.varying(modifiers, declarator.bindings, &decorations);
-        let says_something = !(written.attributes.is_empty() && declarator.bindings.is_empty())
-            || !varying.interpolation.is_empty()
-            || varying.primitive.is_some();
+        let says_something = !(written.attributes.is_empty()
+            && declarator.bindings.is_empty()
+            && varying.interpolation.is_empty()
+            && varying.primitive.is_none());
         let local = self.program.locals.push(Local {
             name: declarator.path.name,
             ty: parameter.ty,

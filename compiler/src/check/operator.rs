@@ -150,6 +150,7 @@ impl Checker<'_> {
                 span,
             );
         };
+        self.check_division(op_of(operator), common.scalar, span);
         let computed = self.build(span).shaped_like(target, common.scalar);
         let value = self.operand(value, computed);
         let kind = ExpressionKind::CompoundAssign {
@@ -217,6 +218,7 @@ impl Checker<'_> {
         if is_comparison(op) {
             return self.build(span).compare(op, converted[0], converted[1]);
         }
+        self.check_division(op, common.scalar, at);
         let result = self.compute(op, converted, span);
         match left == right && common.scalar != Scalar::BOOL {
             true => self.back_to_enum(result, left, span),

@@ -355,12 +355,7 @@ impl Checker<'_> {
             && name != Symbol::EMPTY
         {
             let bit_field = Some(bit_fields.len() as u8);
-            bit_fields.push(BitField {
-                name,
-                ty,
-                offset,
-                width,
-            });
+            bit_fields.push(BitField { ty, offset, width });
             let field = FieldName {
                 owner,
                 index,

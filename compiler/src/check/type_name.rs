@@ -85,8 +85,10 @@ impl Checker<'_> {
     }
 
     fn pragma_majorness(&self, written: &syntax::Type, ty: Type, named: Modifiers) -> Modifiers {
+        // The elements of an array that a `typedef` names already have their order.
+        let is_matrix = self.holds_matrices(ty) && self.innermost(ty) == ty;
         match written.pack_matrix {
-            Some(order) if !named.intersects(MAJORNESS) && self.holds_matrices(ty) => match order {
+            Some(order) if !named.intersects(MAJORNESS) && is_matrix => match order {
                 PackMatrix::RowMajor => Modifiers::ROW_MAJOR,
                 PackMatrix::ColumnMajor => Modifiers::COLUMN_MAJOR,
             },

@@ -29,6 +29,8 @@ pub(super) struct Uniforms {
     loose: Option<Block>,
     /// The next member follows the start of a struct or an array that has been split up.
     starts_row: bool,
+    /// The current declaration has added a member to a buffer.
+    has_member: bool,
     /// The `Construct` nodes that put split globals together, with one part for each field or element.
     assembled: FxHashSet<Node>,
 }
@@ -177,7 +179,7 @@ impl Checker<'_> {
         } else {
             let mut resource = declared.decorations.resource.clone();
             let variable = self.uniform_part(declared, ty, &mut resource, &mut registers);
-            self.uniforms.starts_row = false;
+            (self.uniforms.starts_row, self.uniforms.has_member) = (false, false);
             variable
         }
     }
@@ -299,11 +301,9 @@ impl Checker<'_> {
             None => self.loose_globals(declared),
         };
         let is_loose = self.uniforms.open.is_none();
-        // A part of a split global has no offset of its own.
-        let is_whole = declared
-            .ty
-            .is_none_or(|whole| !self.program.types.summary(whole).has_handles);
-        let mut bindings = self.ast[declared.declarator.bindings].iter();
+        // Of the parts of a split global, only the first has the declaration's offset.
+        let is_first = !std::mem::replace(&mut self.uniforms.has_member, true);
+        let mut bindings = self.ast[declared.declarator.bindings].iter().rev();
         let offset = bindings.find_map(|binding| match binding.kind {
             BindingKind::PackOffset(offset) if !is_loose => Some(offset),
             BindingKind::Register {
@@ -312,7 +312,7 @@ impl Checker<'_> {
             _ => None,
         });
         let field = Field {
-            offset: declared.decorations.offset.or(offset).filter(|_| is_whole),
+            offset: declared.decorations.offset.or(offset).filter(|_| is_first),
             starts_row: std::mem::take(&mut self.uniforms.starts_row),
             ..self.field_of(declared, ty)
         };

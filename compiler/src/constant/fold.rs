@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::linear::{self, Floats};
 use super::{Constant, Constants, Leaves, Number};
 use crate::op::Op;
-use crate::types::{Scalar, ScalarKind, Type, Types};
+use crate::types::{Scalar, ScalarKind, Type, Types, Width};
 
 impl Constants {
     /// The result of `op`, of type `ty`, or `None` if it is left for run time. Matrices are folded
@@ -128,6 +128,13 @@ fn integer_binary(op: Op, scalar: Scalar, x: i128, y: i128) -> Option<i128> {
         Op::Subtract => x - y,
         Op::Multiply => x.wrapping_mul(y),
         Op::Divide | Op::Remainder if y == 0 && scalar.kind == ScalarKind::Uint => -1,
+        // Direct3D leaves these open, and DXC folds them to zero.
+        Op::Divide | Op::Remainder
+            if scalar.width != Width::Literal
+                && (y == 0 || (x, y) == (-(1 << (scalar.bits() - 1)), -1)) =>
+        {
+            0
+        }
         Op::Divide => x.checked_div(y)?,
         Op::Remainder => x.checked_rem(y)?,
         Op::BitAnd => x & y,

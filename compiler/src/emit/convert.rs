@@ -158,6 +158,11 @@ impl Emitter<'_> {
     }
 
     pub(super) fn truncate(&mut self, value: Typed, to: Scalar) -> Typed {
+        // naga's MSL writer panics on a conversion straight to 16 bits.
+        if self.naga && to.bits() == 16 {
+            let wide = self.truncate(value, Scalar::INT);
+            return self.convert(wide, to);
+        }
         let op = by_kind(to.kind, Spv::FConvert, Spv::ConvertFToS, Spv::ConvertFToU);
         self.compute(op, value.shaped(to), &[value.id])
     }

@@ -215,7 +215,6 @@ fn refused_by_naga(capability: Capability) -> Option<(&'static str, &'static str
             "derivatives in a compute shader",
             "use `SampleLevel` or `SampleGrad`",
         ),
-        C::StorageInputOutput16 => ("16-bit stage inputs and outputs", "use 32-bit types"),
         C::StoragePushConstant16 => ("16-bit push constants", "use 32-bit types"),
         C::StorageImageMultisample => ("writable multisampled textures", "render to the texture"),
         C::Int64ImageEXT => ("64-bit texels", "use a structured buffer"),

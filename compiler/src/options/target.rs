@@ -50,7 +50,8 @@ pub(crate) struct Switches {
     pub lower_typed_buffers: bool,
     pub lower_textures_1d: bool,
     pub split_combined_samplers: bool,
-    /// Stage inputs and outputs are scalars and vectors, and integer outputs are flat.
+    /// Stage inputs and outputs are scalars and vectors of at least 32 bits, and integer outputs
+    /// are flat.
     pub simple_varyings: bool,
     /// A vertex shader always writes a position.
     pub require_position: bool,

@@ -11,7 +11,7 @@ use crate::diagnostic::Report;
 use crate::lex::{TokenFlags, TokenKind};
 use crate::symbol::Symbol;
 use crate::syntax::{
-    BuiltinType, DeclarationKind, Declarator, Function, Parameter, Path, Type, TypeKind,
+    BuiltinType, DeclarationKind, Declarator, Function, ObjectName, Parameter, Path, Type, TypeKind,
 };
 
 impl Parser<'_> {
@@ -82,10 +82,9 @@ impl Parser<'_> {
             self.refuse_pack_offset(declarator.bindings);
         }
         if self.scopes.is_at_file()
-            && matches!(
-                BuiltinType::from_name(&self.symbols[path.name]),
-                Some(BuiltinType::Object(_))
-            )
+            && let Some(BuiltinType::Object(object)) =
+                BuiltinType::from_name(&self.symbols[path.name])
+            && object != ObjectName::LegacyTexture
             && self.symbols[path.name].starts_with(char::is_uppercase)
         {
             self.refuse_as_dxc(path.span, "this name belongs to a built-in type");
@@ -98,8 +97,12 @@ impl Parser<'_> {
             declarator.bit_width = Some(self.conditional()?);
         }
         let before_states = self.position;
+        let sets_sampler_state = self.is_at_sampler_state();
         self.skip_state_block(ty)?;
         let has_states = self.position > before_states;
+        if place == Place::Function && sets_sampler_state {
+            self.refuse_as_dxc(path.span, "only a global can have a `sampler_state`");
+        }
         if self.eat(TokenKind::Equal) {
             if has_states {
                 self.refuse_as_dxc(self.previous, "an initialiser cannot follow a state block");

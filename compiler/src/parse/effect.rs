@@ -92,9 +92,13 @@ impl Parser<'_> {
         Ok(())
     }
 
+    pub(super) fn is_at_sampler_state(&self) -> bool {
+        self.is_at(TokenKind::Equal) && self.peek(1).symbol == Symbol::SAMPLER_STATE
+    }
+
     /// Passes over the `{ ... }` or `= sampler_state { ... }` after a variable of the type `ty`.
     pub(super) fn skip_state_block(&mut self, ty: Handle<Type>) -> Parsed<()> {
-        if self.is_at(TokenKind::Equal) && self.peek(1).symbol == Symbol::SAMPLER_STATE {
+        if self.is_at_sampler_state() {
             self.skip_to(self.position + 2);
             self.require(TokenKind::OpenBrace)?;
             return self.skip_brackets();

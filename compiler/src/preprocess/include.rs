@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::directive::Conditional;
 use super::text::spell;
@@ -151,9 +152,12 @@ impl Preprocessor<'_> {
             let message = format!("there are more than {} includes", limits::INCLUDES);
             return Err(Report::error(codes::LIMIT, header.span, message));
         }
+        let open = self.files.open.iter().rev();
+        let includers: SmallVec<[&str; 8]> = open.map(|file| file.source.name()).collect();
         Ok(self.includes.open(&IncludeRequest {
             path: &with_slashes(&header.path),
-            includer: self.files.current().source.name(),
+            includer: includers[0],
+            outer_includers: &includers[1..],
             is_angled: header.is_angled,
         }))
     }

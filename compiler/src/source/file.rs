@@ -46,6 +46,8 @@ pub struct IncludeRequest<'a> {
     pub path: &'a str,
     /// The name of the file that holds the directive.
     pub includer: &'a str,
+    /// The file that included `includer`, the one that included that, and so on.
+    pub outer_includers: &'a [&'a str],
     /// Whether the path is in angle brackets.
     pub is_angled: bool,
 }

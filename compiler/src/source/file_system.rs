@@ -5,15 +5,16 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{IncludeRequest, Includes, SourceFile, Text};
 
 /// Finds included files on disk, and remembers them.
 ///
-/// A path in quotes is sought beside the file that includes it and then in the directories, in
-/// order. A path in angle brackets is sought beside the file last. If that finds nothing, the
-/// search is repeated without regard to letter case.
+/// A path in quotes is sought beside the file that includes it, beside each file that led to that
+/// one, and then in the directories, in order. A path in angle brackets is sought in the directories
+/// first. If that finds nothing, the search is repeated without regard to letter case.
 ///
 /// Each file is read once and shared by all clones and threads. Make a new `FileSystem` to see
 /// changes on disk.
@@ -84,15 +85,16 @@ impl FileSystem {
 
 impl Includes for FileSystem {
     fn open(&self, request: &IncludeRequest<'_>) -> io::Result<SourceFile> {
-        let beside = Path::new(request.includer).parent();
-        let (first, last) = match request.is_angled {
-            true => (None, beside),
-            false => (beside, None),
-        };
+        let includers = [request.includer].into_iter();
+        let includers = includers.chain(request.outer_includers.iter().copied());
+        let beside = includers.filter_map(|name| Path::new(name).parent());
         let listed = self.directories.iter().map(PathBuf::as_path);
-        let directories = first.into_iter().chain(listed).chain(last);
+        let directories: IndexSet<&Path, FxBuildHasher> = match request.is_angled {
+            true => listed.chain(beside).collect(),
+            false => beside.chain(listed).collect(),
+        };
         for find in [Self::find, Self::find_in_any_case] {
-            for directory in directories.clone() {
+            for directory in &directories {
                 let path = directory.join(request.path);
                 let path: PathBuf = path.components().filter(is_a_step).collect();
                 if let Some(file) = find(self, &path)? {
@@ -101,6 +103,7 @@ impl Includes for FileSystem {
             }
         }
         let searched: Vec<_> = directories
+            .iter()
             .map(|directory| match directory.as_os_str().is_empty() {
                 true => "`.`".to_owned(),
                 false => format!("`{}`", directory.display()),

@@ -39,7 +39,6 @@ pub(crate) enum FieldRole {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BitField {
-    pub name: Symbol,
     /// The declared type, whose sign decides how the bits are extended.
     pub ty: Type,
     pub offset: u8,

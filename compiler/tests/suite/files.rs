@@ -77,6 +77,18 @@ fn quotes_look_beside_the_includer_first_and_angles_last() {
 }
 
 #[test]
+fn a_header_finds_files_beside_those_that_included_it() {
+    let folder = folder(&[
+        ("main.hlsl", "#include \"shared/a.h\""),
+        ("shared/a.h", "#include \"settings.h\""),
+        ("settings.h", "outer"),
+        ("lib/settings.h", "listed"),
+    ]);
+    let printed = preprocess(&Compiler::new(), &folder).unwrap();
+    assert_eq!(lines(&printed), ["outer"]);
+}
+
+#[test]
 fn a_path_typed_on_windows_is_found_with_a_warning() {
     let folder = folder(&[
         ("main.hlsl", "#include \".\\common\\NOISE.h\""),

@@ -131,6 +131,7 @@ pub(crate) enum NagaGap {
     #[serde(rename = "raw-64-bit-atomics")]
     Raw64BitAtomics,
     RayQueries,
+    Precise,
 }
 
 impl NagaGap {
@@ -146,6 +147,7 @@ impl NagaGap {
             Self::WaveOperations => "prefix operations on bits",
             Self::Raw64BitAtomics => "64-bit atomics on a byte-address buffer",
             Self::RayQueries => "ray queries",
+            Self::Precise => "`precise`",
         }
     }
 }

@@ -67,7 +67,8 @@ impl Style {
                 "run {} ({}) -> run {} ({})",
                 old.number, old.date, new.number, new.date
             ));
-            let aspects: [(_, fn(&Run) -> String); 7] = [
+            type Describe = fn(&Run) -> String;
+            let aspects: [(_, Describe); 7] = [
                 ("adapter", |run| run.target.adapter.clone()),
                 ("label", |run| run.target.label.clone()),
                 ("route", |run| run.target.route.clone()),

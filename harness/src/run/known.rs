@@ -6,8 +6,10 @@ use crate::read::document::{Node, Read};
 use crate::read::{KNOWN_FAILURES, Suite, read_text};
 use crate::results::{AdapterIdentity, Route};
 
+type Field = fn(&AdapterIdentity) -> &str;
+
 /// The keys that select adapters, each with the field that it is looked for in.
-const ADAPTER_KEYS: [(&str, fn(&AdapterIdentity) -> &str); 5] = [
+const ADAPTER_KEYS: [(&str, Field); 5] = [
     ("backend", |adapter| &adapter.backend),
     ("vendor", |adapter| &adapter.vendor),
     ("device", |adapter| &adapter.device),

@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::port::{Direction, Element, Rate};
-use super::semantic::Meaning;
+use super::semantic::{Meaning, Points};
 use super::{Wrapper, codes};
 use crate::diagnostic::Report;
 use crate::options::{Dialect, Stage};
 use crate::source::Span;
-use crate::types::{Scalar, ScalarKind, Shape, Type, TypeKind};
+use crate::types::{Scalar, ScalarKind, Shape, Type, TypeKind, Width};
 
 /// A port and an element in it.
 type Position = (usize, usize);
@@ -60,18 +60,24 @@ impl Wrapper<'_> {
 
     /// The type of the variable for a value of type `ty`. Vulkan has no `bool` there, no vector of
     /// one component and only float matrices.
-    pub(super) fn variable_type(&mut self, ty: Type) -> Type {
+    ///
+    /// Many devices have no 16-bit variables, so they are used only at a `point` where another
+    /// compiler's stage may be on the other side.
+    pub(super) fn variable_type(&mut self, point: Points, ty: Type) -> Type {
         if let TypeKind::Array {
             element, length, ..
         } = self.build.program.types[ty]
         {
-            let element = self.variable_type(element);
+            let element = self.variable_type(point, element);
             return self.build.program.types.array(element, length);
         }
         let numeric = self.build.program.types.numeric(ty);
         let numeric = numeric.expect("an element is made of numbers");
+        let is_wide = self.options.switches().simple_varyings
+            || (Points::VERTEX_IN | Points::PIXEL_OUT).contains(point);
         let scalar = match numeric.scalar.kind {
             ScalarKind::Bool => Scalar::UINT,
+            kind if is_wide && numeric.scalar.bits() == 16 => Scalar::new(kind, Width::Bits32),
             _ => numeric.scalar,
         };
         let packs_columns = self.options.conventions.numbering == Dialect::Dxc;
@@ -79,7 +85,9 @@ impl Wrapper<'_> {
             Shape::Matrix {
                 rows: 2..,
                 columns: 2..,
-            } if scalar.kind == ScalarKind::Float => ty,
+            } if scalar.kind == ScalarKind::Float => {
+                self.build.program.types.shaped(scalar, numeric.shape)
+            }
             Shape::Matrix {
                 rows: rows @ 2..,
                 columns,
@@ -92,7 +100,7 @@ impl Wrapper<'_> {
     }
 
     pub(super) fn location_count(&mut self, ty: Type) -> u32 {
-        let mut ty = self.variable_type(ty);
+        let mut ty = self.variable_type(Points::NOWHERE, ty);
         let types = &mut self.build.program.types;
         let mut count = 1;
         loop {

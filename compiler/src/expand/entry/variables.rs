@@ -45,7 +45,7 @@ impl Wrapper<'_> {
                     }
                     None if element.meaning.has_location() => {
                         self.check_located(port, element);
-                        let ty = self.variable_type(element.ty);
+                        let ty = self.variable_type(port.point, element.ty);
                         self.located_pieces(port, element.clone(), ty, &mut pieces);
                     }
                     None => pieces.push(Piece::new(element, None)),
