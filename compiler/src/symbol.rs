@@ -98,14 +98,10 @@ pub(crate) struct Symbols {
     text: String,
     /// Where each of those starts in `text`, followed by where the last one ends.
     bounds: Vec<u32>,
+    /// The [`key`] of every symbol.
+    keys: Vec<u64>,
     /// An open-addressed table, at most half full, whose length is a power of two.
-    slots: Vec<Slot>,
-}
-
-#[derive(Clone, Copy)]
-struct Slot {
-    hash: u32,
-    symbol: Option<Symbol>,
+    slots: Vec<Option<Symbol>>,
 }
 
 impl Symbols {
@@ -113,57 +109,61 @@ impl Symbols {
         Self {
             text: String::new(),
             bounds: vec![0],
+            keys: PREDEFINED_KEYS.to_vec(),
             slots: PREDEFINED_SLOTS.to_vec(),
         }
     }
 
     /// The symbol for `name`, which is added if it is new.
+    #[inline]
     pub(crate) fn intern(&mut self, name: &str) -> Symbol {
-        let hash = hash(name.as_bytes());
-        let position = self.probe(name, hash);
-        self.slots[position]
-            .symbol
-            .unwrap_or_else(|| self.insert(name, hash, position))
+        let key = key(name.as_bytes());
+        self.find(name, key)
+            .unwrap_or_else(|| self.insert(name, key))
+    }
+
+    /// The symbol for what `symbol` is in `other`.
+    #[inline(never)]
+    pub(crate) fn intern_from(&mut self, other: &Self, symbol: Symbol) -> Symbol {
+        let (name, key) = (&other[symbol], other.keys[symbol.index()]);
+        self.find(name, key)
+            .unwrap_or_else(|| self.insert(name, key))
     }
 
     /// The symbol for `name`, if anything has used that name.
     pub(crate) fn get(&self, name: &str) -> Option<Symbol> {
-        self.slots[self.probe(name, hash(name.as_bytes()))].symbol
+        self.find(name, key(name.as_bytes()))
     }
 
     pub(crate) fn len(&self) -> usize {
-        PREDEFINED.len() + self.bounds.len() - 1
+        self.keys.len()
     }
 
-    /// The slot that holds `name`, or the free one where it belongs.
-    fn probe(&self, name: &str, hash: u32) -> usize {
-        let mask = self.slots.len() - 1;
-        let mut position = hash as usize & mask;
+    #[inline(always)]
+    fn find(&self, name: &str, key: u64) -> Option<Symbol> {
+        let mut position = scatter(key);
         loop {
-            let slot = self.slots[position];
-            match slot.symbol {
-                Some(symbol) if slot.hash != hash || &self[symbol] != name => {
-                    position = (position + 1) & mask;
-                }
-                _ => return position,
+            let symbol = self.slots[position & (self.slots.len() - 1)]?;
+            if self.keys[symbol.index()] == key && (name.len() < 8 || &self[symbol] == name) {
+                return Some(symbol);
             }
+            position += 1;
         }
     }
 
-    fn insert(&mut self, name: &str, hash: u32, position: usize) -> Symbol {
+    #[inline(never)]
+    fn insert(&mut self, name: &str, key: u64) -> Symbol {
         let symbol = Symbol::from_index(self.len());
         self.text.push_str(name);
         self.bounds.push(self.text.len() as u32);
-        self.slots[position] = Slot {
-            hash,
-            symbol: Some(symbol),
-        };
+        self.keys.push(key);
+        let mut first_unplaced = symbol.index();
         if self.len() * 2 > self.slots.len() {
-            let mut slots = vec![FREE; self.slots.len() * 4];
-            for slot in self.slots.iter().filter(|slot| slot.symbol.is_some()) {
-                place(&mut slots, *slot);
-            }
-            self.slots = slots;
+            self.slots = vec![None; self.slots.len() * 4];
+            first_unplaced = 0;
+        }
+        for index in first_unplaced..self.len() {
+            place(&mut self.slots, self.keys[index], index);
         }
         symbol
     }
@@ -184,6 +184,7 @@ impl fmt::Debug for Symbols {
 impl Index<Symbol> for Symbols {
     type Output = str;
 
+    #[inline]
     fn index(&self, symbol: Symbol) -> &str {
         match symbol.index().checked_sub(PREDEFINED.len()) {
             Some(index) => &self.text[self.bounds[index] as usize..self.bounds[index + 1] as usize],
@@ -192,55 +193,72 @@ impl Index<Symbol> for Symbols {
     }
 }
 
-const FREE: Slot = Slot {
-    hash: 0,
-    symbol: None,
+const PREDEFINED_KEYS: [u64; PREDEFINED.len()] = {
+    let mut keys = [0; PREDEFINED.len()];
+    let mut index = 0;
+    while index < keys.len() {
+        keys[index] = key(PREDEFINED[index].as_bytes());
+        index += 1;
+    }
+    keys
 };
 
-static PREDEFINED_SLOTS: [Slot; 1024] = {
-    let mut slots = [FREE; 1024];
+static PREDEFINED_SLOTS: [Option<Symbol>; 1024] = {
+    let mut slots = [None; 1024];
     let mut index = 0;
     while index < PREDEFINED.len() {
-        let slot = Slot {
-            hash: hash(PREDEFINED[index].as_bytes()),
-            symbol: Some(Symbol::from_index(index)),
-        };
-        place(&mut slots, slot);
+        place(&mut slots, PREDEFINED_KEYS[index], index);
         index += 1;
     }
     slots
 };
 
-const fn place(slots: &mut [Slot], slot: Slot) {
+const fn place(slots: &mut [Option<Symbol>], key: u64, index: usize) {
     let mask = slots.len() - 1;
-    let mut position = slot.hash as usize & mask;
-    while slots[position].symbol.is_some() {
+    let mut position = scatter(key) & mask;
+    while slots[position].is_some() {
         position = (position + 1) & mask;
     }
-    slots[position] = slot;
+    slots[position] = Some(Symbol::from_index(index));
 }
 
 /// A multiplicative hash that, unlike the library ones, can run at compile time.
-pub(crate) const fn hash(mut bytes: &[u8]) -> u32 {
-    const fn mix(state: u64, word: u64) -> u64 {
-        let product = (state ^ word) as u128 * 0x9e37_79b9_7f4a_7c15;
-        product as u64 ^ (product >> 64) as u64
+pub(crate) const fn hash(bytes: &[u8]) -> usize {
+    scatter(key(bytes))
+}
+
+/// The bytes and length of a name shorter than eight, which therefore needs no other comparison.
+/// For a longer one, a hash with its top bit set.
+#[inline(always)]
+const fn key(bytes: &[u8]) -> u64 {
+    let length = bytes.len();
+    if let Some(last) = bytes.last_chunk() {
+        let (mut state, mut rest) = (length as u64, bytes);
+        while let Some((word, after)) = rest.split_first_chunk() {
+            (state, rest) = (mix(state ^ u64::from_le_bytes(*word)), after);
+        }
+        return mix(state ^ u64::from_le_bytes(*last)) | 1 << 63;
     }
-    let mut state = bytes.len() as u64;
-    while let Some((word, rest)) = bytes.split_first_chunk() {
-        state = mix(state, u64::from_le_bytes(*word));
-        bytes = rest;
-    }
-    let tail = match (bytes.first_chunk(), bytes.last_chunk(), bytes) {
+    let packed = match (bytes.first_chunk(), bytes.last_chunk(), bytes) {
         (Some(first), Some(last), _) => {
-            (u32::from_le_bytes(*first) as u64) << 32 | u32::from_le_bytes(*last) as u64
+            let last = (u32::from_le_bytes(*last) as u64) << (8 * (length - 4));
+            u32::from_le_bytes(*first) as u64 | last
         }
         (_, _, &[first, .., last] | &[first @ last]) => {
-            (first as u64) << 24 | (bytes[bytes.len() / 2] as u64) << 16 | (last as u64) << 8
+            first as u64 | (bytes[length / 2] as u64) << 8 | (last as u64) << 16
         }
         _ => 0,
     };
-    mix(state, tail) as u32
+    packed | (length as u64) << 56
+}
+
+const fn scatter(key: u64) -> usize {
+    (mix(key) >> 33) as usize
+}
+
+const fn mix(word: u64) -> u64 {
+    let product = word as u128 * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
 }
 
 const fn predefined_index(text: &str) -> usize {
@@ -266,7 +284,9 @@ mod tests {
     #[test]
     fn names_keep_their_symbols_as_the_table_grows() {
         let mut symbols = Symbols::new();
-        let names: Vec<_> = (0..5000).map(|number| format!("n{number}")).collect();
+        let names: Vec<_> = (0..5000)
+            .map(|number| format!("{}{number}", "n".repeat(number % 19)))
+            .collect();
         let interned: Vec<_> = names.iter().map(|name| symbols.intern(name)).collect();
         for (name, symbol) in names.iter().zip(interned) {
             assert_eq!(symbols.get(name), Some(symbol));

@@ -4,6 +4,7 @@
 //! one [`Builtin`] and the type to convert each argument to.
 
 mod meaning;
+mod memo;
 mod mismatch;
 mod named;
 mod pattern;
@@ -19,6 +20,7 @@ use smallvec::SmallVec;
 pub(crate) use self::meaning::{
     Bits, Geometry, Lanes, Legacy, Math, Meaning, Memory, Pipeline, Query, Reduction, Texture,
 };
+pub(crate) use self::memo::Memo;
 pub(crate) use self::named::named_constant;
 use self::pattern::Row;
 use self::receiver::Receivers;

@@ -403,6 +403,9 @@ fn product(left: Shape, right: Shape) -> [Shape; 3] {
 
 /// The allowed scalar that an argument of type `scalar` is converted to.
 fn nearest(allowed: Scalars, scalar: Scalar) -> Scalar {
+    if allowed.allows(scalar) {
+        return scalar;
+    }
     let widths = [scalar.width, Width::Bits32, Width::Bits64, Width::Bits16];
     let same_kind = widths.map(|width| Scalar::new(scalar.kind, width));
     let others = [

@@ -151,7 +151,7 @@ impl Checker<'_> {
             (None, _) => self.concrete(base),
             _ => base,
         };
-        self.build(span).swizzle(base, components)
+        self.build(span).swizzle(base, components.iter().copied())
     }
 
     pub(super) fn subscript(&mut self, base: Written, index: Written, span: Span) -> Node {
@@ -313,11 +313,21 @@ impl Checker<'_> {
 }
 
 fn vector_components(name: &str, size: u32) -> Option<Components> {
-    [b"xyzw", b"rgba"].into_iter().find_map(|letters| {
-        let letters = &letters[..size as usize];
-        let position = |letter| Some(letters.iter().position(|&each| each == letter)? as u32);
-        name.bytes().map(position).collect()
-    })
+    let (mut components, mut sets) = (Components::new(), 0);
+    for letter in name.bytes() {
+        let (set, component) = match letter {
+            b'x'..=b'z' => (1, letter - b'x'),
+            b'w' => (1, 3),
+            b'r' => (2, 0),
+            b'g' => (2, 1),
+            b'b' => (2, 2),
+            b'a' => (2, 3),
+            _ => return None,
+        };
+        sets |= set;
+        components.push(Some(u32::from(component)).filter(|&each| each < size)?);
+    }
+    (sets != 3).then_some(components)
 }
 
 /// `_m00_m11` counts from zero and `_11_22` from one.

@@ -60,6 +60,7 @@ const OTHER_ATTRIBUTES: &[&str] = &[
 ];
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn decorations(&mut self, attributes: List<Attribute>) -> Decorations {
         let mut decorations = Decorations::default();
         for attribute in &self.ast[attributes] {
@@ -68,6 +69,7 @@ impl Checker<'_> {
         decorations
     }
 
+    #[inline(never)]
     fn decorate(&mut self, attribute: &Attribute, into: &mut Decorations) -> Option<()> {
         let name = self.attribute_name(attribute);
         let resource = &mut into.resource;

@@ -41,12 +41,16 @@ impl Checker<'_> {
         if let Some(poison) = self.poisoned(arguments) {
             return poison;
         }
-        let mut arguments: Nodes = arguments.iter().map(|&each| self.unwrapped(each)).collect();
+        let mut arguments = Nodes::from_slice(arguments);
+        for argument in &mut arguments {
+            *argument = self.unwrapped(*argument);
+        }
         let call = builtins::Call {
             arguments: &arguments,
             template,
         };
-        let Some(resolved) = family.resolve(&mut self.program, self.options, call) else {
+        let (memo, program) = (&mut self.intrinsics, &mut self.program);
+        let Some(resolved) = memo.resolve(family, program, self.options, call) else {
             let report = family.mismatch(&self.program, self.symbols, call, span);
             return self.fail(report);
         };
@@ -68,7 +72,9 @@ impl Checker<'_> {
         }
         let (builtin, arguments) = (
             resolved.builtin,
-            self.program.expression_lists.push(arguments),
+            self.program
+                .expression_lists
+                .push(arguments.iter().copied()),
         );
         let node = self.node(
             ExpressionKind::Builtin { builtin, arguments },

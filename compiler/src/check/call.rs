@@ -41,11 +41,13 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn arguments(&mut self, arguments: List<Written>) -> Nodes {
-        self.ast[arguments]
-            .iter()
-            .map(|&argument| self.expression(argument))
-            .collect()
+        let mut nodes = Nodes::new();
+        for &argument in &self.ast[arguments] {
+            nodes.push(self.expression(argument));
+        }
+        nodes
     }
 
     /// The parser knows every type that has a plain name.
@@ -62,6 +64,15 @@ impl Checker<'_> {
         arguments: &[Node],
         span: Span,
     ) -> Node {
+        // The short way for an intrinsic whose name the shader has not used for anything else.
+        if qualifier.is_none()
+            && !self.scopes.is_declared(path.name, Sort::Value)
+            && let Some(family) = self.intrinsics.named(path.name, self.symbols)
+        {
+            return self.with_call(path, arguments, span, |this, call| {
+                this.intrinsic_call(family, call)
+            });
+        }
         let entity = self
             .find(qualifier, path.name, Sort::Value)
             .map(|binding| binding.entity);

@@ -223,11 +223,16 @@ impl Checker<'_> {
     }
 
     /// Converts implicitly.
+    #[inline]
     pub(super) fn convert(&mut self, node: Node, to: Type) -> Node {
-        let (from, span) = (self.ty(node), self.span(node));
-        if from == to {
-            return node;
+        match self.ty(node) == to {
+            true => node,
+            false => self.convert_other(node, to),
         }
+    }
+
+    fn convert_other(&mut self, node: Node, to: Type) -> Node {
+        let (from, span) = (self.ty(node), self.span(node));
         if let Some(poison) = self.converted_poison(node, to) {
             return poison;
         }

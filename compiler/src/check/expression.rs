@@ -1,7 +1,7 @@
 //! Sends each expression to the module that checks it, and checks conditions and `?:`.
 
 use super::name::plain_path;
-use super::scope::Sort;
+use super::scope::{Entity, Sort};
 use super::{Checker, Written, codes};
 use crate::diagnostic::Report;
 use crate::expand::build::Node;
@@ -103,8 +103,11 @@ impl Checker<'_> {
     }
 
     fn identifier(&mut self, name: Symbol, span: Span) -> Node {
-        match self.body.this {
-            Some(this) if name == Symbol::THIS => self.build(span).local(this),
+        if let Some(this) = self.body.this.filter(|_| name == Symbol::THIS) {
+            return self.build(span).local(this);
+        }
+        match self.find(None, name, Sort::Value).map(|found| found.entity) {
+            Some(Entity::Variable(variable)) => self.variable_value(variable, span),
             _ => self.value_named(&plain_path(name, span), span),
         }
     }

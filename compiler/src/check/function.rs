@@ -11,6 +11,7 @@ use super::{Checker, Written, codes, unsupported};
 use crate::arena::{Arena, Handle};
 use crate::diagnostic::Report;
 use crate::expand::build::Node;
+use crate::global::Varying;
 use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::{self, Declaration, DeclarationKind, Modifiers};
@@ -86,6 +87,13 @@ pub(super) struct Body {
     pub is_dead: bool,
     /// The names in `for` loops' headers, where those outlive their loops.
     pub loop_variables: FxHashSet<Span>,
+}
+
+impl Functions {
+    pub fn reserve(&mut self, count: usize) {
+        self.signatures.reserve(count);
+        self.overloads.reserve(count);
+    }
 }
 
 impl std::ops::Index<Handle<Function>> for Functions {
@@ -302,7 +310,7 @@ impl<'a> Checker<'a> {
         }
         let mut attributes = self.function_attributes(attributes);
         self.scope = outer;
-        let parameters = self.program.local_lists.push(locals);
+        let parameters = self.program.local_lists.push(locals.iter().copied());
         let function = &mut self.program.functions[function];
         function
             .attributes
@@ -321,19 +329,21 @@ impl<'a> Checker<'a> {
         parameter: Parameter,
     ) -> Handle<Local> {
         let (declarator, modifiers) = (&written.declarator, parameter.modifiers);
-        let decorations = self.decorations(written.attributes);
-        let varying = self.varying(modifiers, declarator.bindings, &decorations);
-        let says_something = !(written.attributes.is_empty()
-            && declarator.bindings.is_empty()
-            && varying.interpolation.is_empty()
-            && varying.primitive.is_none());
+        let is_annotated = !(written.attributes.is_empty() && declarator.bindings.is_empty());
+        let varying = (is_annotated || !modifiers.is_empty()).then(|| {
+            let decorations = self.decorations(written.attributes);
+            self.varying(modifiers, declarator.bindings, &decorations)
+        });
+        let says_something = |varying: &Varying| {
+            is_annotated || !varying.interpolation.is_empty() || varying.primitive.is_some()
+        };
         let local = self.program.locals.push(Local {
             name: declarator.path.name,
             ty: parameter.ty,
             span: declarator.path.span,
             kind: parameter.kind,
             precise: modifiers.contains(Modifiers::PRECISE),
-            varying: says_something.then(|| Box::new(varying)),
+            varying: varying.filter(says_something).map(Box::new),
         });
         if modifiers.contains(Modifiers::CONST) && !modifiers.contains(Modifiers::OUT) {
             self.constant_locals.insert(local);

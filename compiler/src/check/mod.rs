@@ -53,6 +53,7 @@ use self::structure::Records;
 use self::template::Templates;
 use self::uniform::Uniforms;
 use crate::arena::Handle;
+use crate::builtins;
 use crate::constant::Constant;
 use crate::diagnostic::{Report, Reports};
 use crate::expand::build::{Builder, Node};
@@ -86,11 +87,13 @@ pub(crate) fn check(
         records: Records::default(),
         templates: Templates::default(),
         uniforms: Uniforms::default(),
+        intrinsics: builtins::Memo::default(),
         constant_locals: FxHashSet::default(),
         constant_globals: FxHashSet::default(),
         unsupported_types: FxHashMap::default(),
         depth: 0,
     };
+    checker.reserve();
     checker.declarations(ast.root);
     checker.check_used_instances();
     checker.find_entry();
@@ -119,6 +122,7 @@ struct Checker<'a> {
     records: Records,
     templates: Templates,
     uniforms: Uniforms,
+    intrinsics: builtins::Memo,
     /// The `const` variables whose values are known only at run time.
     constant_locals: FxHashSet<Handle<Local>>,
     constant_globals: FxHashSet<Handle<Global>>,
@@ -129,6 +133,17 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    /// Makes room for a program about as large as its syntax, which spares copying it as it grows.
+    fn reserve(&mut self) {
+        let [expressions, statements, functions] = self.ast.counts();
+        self.program.expressions.reserve(expressions * 3 / 2);
+        self.program.expression_lists.reserve(expressions);
+        self.program.statements.reserve(statements + 16);
+        self.program.locals.reserve(statements);
+        self.program.functions.reserve(functions + 1);
+        self.functions.reserve(functions);
+    }
+
     /// Whether to accept what glslang accepts and DXC does not.
     fn is_lenient(&self) -> bool {
         self.options.conventions.language == Dialect::Glslang

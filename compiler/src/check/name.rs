@@ -61,6 +61,7 @@ impl Checker<'_> {
         qualifier.map_or(name, |scope| self.qualify(scope, name))
     }
 
+    #[inline]
     pub(super) fn find(&self, qualifier: Qualifier, name: Symbol, sort: Sort) -> Option<Binding> {
         match qualifier {
             Some(scope) => self.scopes.member(scope, name, sort),
@@ -68,7 +69,15 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn qualifier(&mut self, path: &Path) -> Result<Qualifier, Poison> {
+        match path.scope.is_empty() {
+            true => Ok(None),
+            false => self.written_qualifier(path),
+        }
+    }
+
+    fn written_qualifier(&mut self, path: &Path) -> Result<Qualifier, Poison> {
         let mut qualifier = None;
         for segment in &self.ast[path.scope] {
             let outer = Path {

@@ -1,7 +1,8 @@
 //! Scopes and what their names mean.
 //!
-//! Values and types have separate names, so a variable may be named after its type. All scopes share
-//! one table, from which a block's names are removed when it closes.
+//! Values and types have separate names, so a variable may be named after its type. Most names
+//! are declared only at file scope or in blocks, and those are found by indexing with the symbol.
+//! The members of all other scopes share one hash table.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -90,8 +91,6 @@ pub(super) struct Scope {
     pub imports: Vec<Handle<Scope>>,
     /// Whether functions declared here are checked only if they are used.
     pub is_instance: bool,
-    /// A bit for each name declared here, which spares most look-ups in the table.
-    filter: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,7 +101,7 @@ pub(super) enum ScopeKind {
     /// A template's parameters, bound to the arguments of one instance.
     Arguments,
     Block {
-        first_key: u32,
+        first_local: u32,
     },
 }
 
@@ -111,9 +110,29 @@ type Key = (Handle<Scope>, Symbol, Sort);
 #[derive(Debug)]
 pub(super) struct Scopes {
     pub scopes: Arena<Scope>,
-    table: FxHashMap<Key, Binding>,
-    /// What the open blocks declare.
-    block_keys: Vec<Key>,
+    /// Indexed by symbol and sort.
+    places: Vec<[Places; 2]>,
+    file: Arena<Entry>,
+    /// What the open blocks declare, in order.
+    locals: Arena<Entry>,
+    members: FxHashMap<Key, Binding>,
+}
+
+/// Where one name is declared.
+#[derive(Clone, Copy, Debug, Default)]
+struct Places {
+    file: Option<Handle<Entry>>,
+    /// The latest.
+    local: Option<Handle<Entry>>,
+    is_member: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    key: Key,
+    binding: Binding,
+    /// The local of the same name before this one.
+    hidden: Option<Handle<Entry>>,
 }
 
 impl Scopes {
@@ -122,8 +141,10 @@ impl Scopes {
     pub fn new(symbols: &mut Symbols) -> Self {
         let mut scopes = Self {
             scopes: Arena::with_capacity(64),
-            table: FxHashMap::with_capacity_and_hasher(96, Default::default()),
-            block_keys: Vec::new(),
+            places: vec![Default::default(); symbols.len() + 1],
+            file: Arena::with_capacity(32),
+            locals: Arena::with_capacity(32),
+            members: FxHashMap::default(),
         };
         scopes.scopes.push(Scope {
             kind: ScopeKind::Namespace,
@@ -131,7 +152,6 @@ impl Scopes {
             name: Symbol::EMPTY,
             imports: Vec::new(),
             is_instance: false,
-            filter: 0,
         });
         for name in [Symbol::VK, symbols.intern("dx")] {
             let entity = Entity::Namespace(scopes.add(ScopeKind::Namespace, Self::FILE, name));
@@ -152,7 +172,6 @@ impl Scopes {
             name,
             imports: Vec::new(),
             is_instance,
-            filter: 0,
         })
     }
 
@@ -161,15 +180,17 @@ impl Scopes {
     }
 
     pub fn open_block(&mut self, parent: Handle<Scope>) -> Handle<Scope> {
-        let first_key = self.block_keys.len() as u32;
-        self.add(ScopeKind::Block { first_key }, parent, Symbol::EMPTY)
+        let first_local = self.locals.len() as u32;
+        self.add(ScopeKind::Block { first_local }, parent, Symbol::EMPTY)
     }
 
     pub fn close_block(&mut self, block: Handle<Scope>) {
-        if let ScopeKind::Block { first_key } = self[block].kind {
-            for key in self.block_keys.drain(first_key as usize..) {
-                self.table.remove(&key);
+        if let ScopeKind::Block { first_local } = self[block].kind {
+            for index in (first_local as usize..self.locals.len()).rev() {
+                let Entry { key, hidden, .. } = self.locals[Handle::from_index(index)];
+                self.places[key.1.index()][key.2 as usize].local = hidden;
             }
+            self.locals.truncate(first_local as usize);
         }
         if block.index() + 1 == self.scopes.len() {
             self.scopes.truncate(block.index());
@@ -185,20 +206,69 @@ impl Scopes {
         entity: Entity,
         span: Span,
     ) -> Option<Binding> {
-        let key = (scope, name, sort);
-        self.scopes[scope].filter |= filter_bit(name);
-        if matches!(self[scope].kind, ScopeKind::Block { .. }) {
-            self.block_keys.push(key);
+        if self.places.len() <= name.index() {
+            self.places.resize(name.index() + 1, Default::default());
         }
-        self.table.insert(key, Binding { entity, span })
+        let (key, binding) = ((scope, name, sort), Binding { entity, span });
+        let (entries, earlier) = match self[scope].kind {
+            _ if scope == Self::FILE => (
+                &mut self.file,
+                self.places[name.index()][sort as usize].file,
+            ),
+            ScopeKind::Block { .. } => {
+                let earlier = self.local(scope, self.places(name, sort));
+                (&mut self.locals, earlier)
+            }
+            _ => {
+                self.places[name.index()][sort as usize].is_member = true;
+                return self.members.insert(key, binding);
+            }
+        };
+        if let Some(earlier) = earlier {
+            return Some(std::mem::replace(&mut entries[earlier].binding, binding));
+        }
+        let places = &mut self.places[name.index()][sort as usize];
+        let latest = match scope == Self::FILE {
+            true => &mut places.file,
+            false => &mut places.local,
+        };
+        let hidden = *latest;
+        *latest = Some(entries.push(Entry {
+            key,
+            binding,
+            hidden,
+        }));
+        None
     }
 
     /// What `scope` itself declares.
+    #[inline]
     pub fn own(&self, scope: Handle<Scope>, name: Symbol, sort: Sort) -> Option<Binding> {
-        if self[scope].filter & filter_bit(name) == 0 {
-            return None;
+        let places = self.places(name, sort);
+        match self[scope].kind {
+            _ if scope == Self::FILE => Some(self.file[places.file?].binding),
+            ScopeKind::Block { .. } => Some(self.locals[self.local(scope, places)?].binding),
+            _ if places.is_member => self.members.get(&(scope, name, sort)).copied(),
+            _ => None,
         }
-        self.table.get(&(scope, name, sort)).copied()
+    }
+
+    /// Whether any scope has this name.
+    pub fn is_declared(&self, name: Symbol, sort: Sort) -> bool {
+        let places = self.places(name, sort);
+        places.is_member || places.file.or(places.local).is_some()
+    }
+
+    #[inline]
+    fn places(&self, name: Symbol, sort: Sort) -> Places {
+        let places = self.places.get(name.index());
+        places.map_or_else(Places::default, |places| places[sort as usize])
+    }
+
+    #[inline]
+    fn local(&self, block: Handle<Scope>, places: Places) -> Option<Handle<Entry>> {
+        let mut locals = std::iter::successors(places.local, |&each| self.locals[each].hidden);
+        locals.find(|&each| self.locals[each].key.0 == block)
     }
 
     /// What `scope::name` means.
@@ -212,7 +282,17 @@ impl Scopes {
     }
 
     /// What `name` alone means in `scope`.
+    #[inline]
     pub fn visible(&self, scope: Handle<Scope>, name: Symbol, sort: Sort) -> Option<Binding> {
+        let places = self.places(name, sort);
+        match places.local.map(|local| &self.locals[local]) {
+            None if !places.is_member => Some(self.file[places.file?].binding),
+            Some(local) if local.key.0 == scope => Some(local.binding),
+            _ => self.search(scope, name, sort),
+        }
+    }
+
+    fn search(&self, scope: Handle<Scope>, name: Symbol, sort: Sort) -> Option<Binding> {
         self.outwards(scope)
             .find_map(|scope| self.member(scope, name, sort))
     }
@@ -240,7 +320,10 @@ impl Scopes {
     /// The names that `scopes` declare or import, in no order, for suggestions.
     pub fn names(&self, scopes: impl Iterator<Item = Handle<Scope>>, sort: Sort) -> Vec<Symbol> {
         let scopes: Vec<_> = scopes.flat_map(|scope| self.with_imports(scope)).collect();
-        let keys = self.table.keys();
+        let entries = self.file.iter().chain(self.locals.iter());
+        let keys = entries
+            .map(|(_, entry)| &entry.key)
+            .chain(self.members.keys());
         keys.filter(|key| key.2 == sort && scopes.contains(&key.0))
             .map(|key| key.1)
             .collect()
@@ -253,8 +336,4 @@ impl std::ops::Index<Handle<Scope>> for Scopes {
     fn index(&self, scope: Handle<Scope>) -> &Scope {
         &self.scopes[scope]
     }
-}
-
-fn filter_bit(name: Symbol) -> u64 {
-    1 << (name.index() % 64)
 }

@@ -31,6 +31,18 @@ impl Checker<'_> {
     /// The type may be a struct that is not yet defined or instantiated.
     pub(super) fn resolve_type(&mut self, written: Handle<syntax::Type>) -> Qualified {
         let written = &self.ast[written];
+        // The short way for a name alone.
+        if let syntax::TypeKind::Path(path) = &written.kind
+            && path.scope.is_empty()
+            && path.arguments.is_none()
+            && written.modifiers.is_empty()
+            && written.dimensions.is_empty()
+            && written.pack_matrix.is_none()
+            && let Some(found) = self.find(None, path.name, Sort::Type)
+            && let Entity::Type(named) = found.entity
+        {
+            return named;
+        }
         self.depth += 1;
         let named = self.unqualified_type(written);
         self.depth -= 1;

@@ -15,7 +15,8 @@ use crate::tree::{self, Program};
 use crate::{check, emit, expand, ir, lower, parse, passes};
 
 /// One shader on its way through the stages. Each method runs them as far as its result, and
-/// gives `None` once there is an error in the reports.
+/// gives `None` once there is an error in the reports. It makes one result, since the tokens are
+/// freed once they are parsed.
 pub(super) struct Compilation<'a> {
     options: &'a Options,
     symbols: Symbols,
@@ -109,8 +110,10 @@ impl<'a> Compilation<'a> {
             self.options,
             &mut self.reports,
         );
+        self.source.tokens = Vec::new();
         self.no_errors()?;
         let mut program = check::check(&syntax, &mut self.symbols, self.options, &mut self.reports);
+        drop(syntax);
         self.no_errors()?;
         expand::expand(
             &mut program,

@@ -36,6 +36,11 @@ impl Constants {
                 result.shape.count(),
             ),
             Op::Derivative(..) => Leaves::new(),
+            // The short way for what nearly every literal goes through.
+            Op::Convert if result.shape.count() == 1 => {
+                let number = self.number(types, operands[0], 0);
+                Leaves::from_buf_and_len([number.to_bits(result.scalar), 0, 0, 0], 1)
+            }
             Op::Select => (0..result.shape.count())
                 .map(|index| {
                     let condition = self.leaf(operands[0], index % first.shape.count());

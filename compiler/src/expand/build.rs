@@ -311,8 +311,11 @@ impl Builder<'_> {
         })
     }
 
+    #[inline]
     fn constants(&self, nodes: &[Node]) -> Option<SmallVec<[Constant; 4]>> {
-        nodes.iter().map(|&node| self.as_constant(node)).collect()
+        let constants = nodes.iter().map(|&node| self.as_constant(node));
+        let are_all = constants.clone().all(|each| each.is_some());
+        are_all.then(|| constants.flatten().collect())
     }
 
     fn constant_part(&mut self, base: Node, index: u32) -> Option<Node> {

@@ -28,113 +28,116 @@ pub(crate) struct Lexed {
 impl Lexed {
     pub(crate) fn new(text: &str) -> Self {
         let (text, splices) = splice_lines(text);
+        let mut symbols = Symbols::new();
         let mut lexer = Lexer {
-            text: &text,
-            position: 0,
-            flags: TokenFlags::SPACING,
+            tokens: Vec::with_capacity(text.len() / 3),
+            directives: Vec::new(),
             is_in_directive: false,
-            lexed: Self {
-                tokens: Vec::with_capacity(text.len() / 4),
-                symbols: Symbols::new(),
-                outline: Outline::default(),
-            },
         };
-        lexer.run();
-        let mut lexed = lexer.lexed;
+        lexer.run(&text, &mut symbols);
+        let mut tokens = lexer.tokens;
         if !splices.is_empty() {
-            restore_positions(&mut lexed.tokens, &splices);
+            restore_positions(&mut tokens, &splices);
         }
-        lexed.outline = Outline::new(&lexed.tokens);
-        lexed
+        Self {
+            outline: Outline::new(&tokens, &lexer.directives),
+            tokens,
+            symbols,
+        }
     }
 }
 
-struct Lexer<'a> {
-    text: &'a str,
-    position: usize,
-    /// Those of the next token.
-    flags: TokenFlags,
+struct Lexer {
+    tokens: Vec<Token>,
+    /// The index of each `Directive`.
+    directives: Vec<u32>,
     is_in_directive: bool,
-    lexed: Lexed,
 }
 
-impl Lexer<'_> {
-    fn run(&mut self) {
-        let bytes = self.text.as_bytes();
+impl Lexer {
+    fn run(&mut self, text: &str, symbols: &mut Symbols) {
+        let (mut position, mut flags) = (0, TokenFlags::SPACING);
         loop {
-            let rest = &bytes[self.position..];
-            match rest {
+            let rest = &text.as_bytes()[position..];
+            position += match rest {
                 [] => break,
                 [b'\n', ..] => {
-                    self.end_directive();
-                    self.flags = TokenFlags::SPACING;
-                    self.position += 1;
+                    self.end_directive(position);
+                    flags = TokenFlags::SPACING;
+                    1
                 }
                 // 0x1a is the end-of-file mark of DOS editors.
-                [b' ' | b'\t' | 0x0b | 0x0c | 0x1a, ..] => self.skip(1),
+                [b' ' | b'\t' | 0x0b | 0x0c | 0x1a, ..] => 1,
                 // A no-break space, a zero-width space, and the byte-order mark of a pasted file.
-                [0xc2, 0xa0, ..] => self.skip(2),
-                [0xe2, 0x80, 0x8b, ..] | [0xef, 0xbb, 0xbf, ..] => self.skip(3),
-                [b'/', b'/', ..] => self.skip(memchr::memchr(b'\n', rest).unwrap_or(rest.len())),
-                [b'/', b'*', comment @ ..] => self.block_comment(comment),
-                _ => self.token(),
-            }
+                [0xc2, 0xa0, ..] => 2,
+                [0xe2, 0x80, 0x8b, ..] | [0xef, 0xbb, 0xbf, ..] => 3,
+                [b'/', b'/', ..] => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+                [b'/', b'*', comment @ ..] => self.block_comment(comment, position),
+                _ => {
+                    position = self.token(text, position, flags, symbols);
+                    flags = TokenFlags::empty();
+                    continue;
+                }
+            };
+            flags |= TokenFlags::AFTER_SPACE;
         }
-        self.end_directive();
+        self.end_directive(position);
         // An error at the end of the file is shown after the last token, not on an empty line.
-        let last = self.lexed.tokens.last();
-        self.position = last.map_or(0, |token| token.span.end() as usize);
-        self.push(TokenKind::End, Symbol::EMPTY, 0);
+        let end = self.tokens.last().map_or(0, |token| token.span.end());
+        self.tokens.push(Token {
+            flags,
+            ..Token::new(TokenKind::End, Span::new(end, end))
+        });
     }
 
-    #[inline]
-    fn token(&mut self) {
-        let rest = &self.text[self.position..];
+    /// Returns where the token ends.
+    #[inline(always)]
+    fn token(
+        &mut self,
+        text: &str,
+        start: usize,
+        flags: TokenFlags,
+        symbols: &mut Symbols,
+    ) -> usize {
+        let rest = &text[start..];
         let (mut kind, length) = scan(rest);
         let mut symbol = Symbol::EMPTY;
         if kind.has_symbol() {
-            symbol = self.lexed.symbols.intern(&rest[..length]);
-        } else if kind == TokenKind::Hash && self.flags.contains(TokenFlags::STARTS_LINE) {
+            symbol = symbols.intern(&rest[..length]);
+        } else if kind == TokenKind::Hash && flags.contains(TokenFlags::STARTS_LINE) {
             kind = TokenKind::Directive;
+            self.directives.push(self.tokens.len() as u32);
             self.is_in_directive = true;
         }
-        self.push(kind, symbol, length);
-    }
-
-    fn block_comment(&mut self, comment: &[u8]) {
-        let mut slashes = memchr::memchr_iter(b'/', comment);
-        match slashes.find(|&slash| comment[..slash].ends_with(b"*")) {
-            Some(slash) => self.skip(slash + 3),
-            None => {
-                self.end_directive();
-                self.push(TokenKind::OpenComment, Symbol::EMPTY, 2);
-                self.skip(comment.len());
-            }
-        }
-    }
-
-    fn end_directive(&mut self) {
-        if std::mem::take(&mut self.is_in_directive) {
-            self.push(TokenKind::EndOfDirective, Symbol::EMPTY, 0);
-        }
-    }
-
-    #[inline]
-    fn skip(&mut self, length: usize) {
-        self.position += length;
-        self.flags |= TokenFlags::AFTER_SPACE;
-    }
-
-    #[inline]
-    fn push(&mut self, kind: TokenKind, symbol: Symbol, length: usize) {
-        let start = self.position;
-        self.position += length;
-        self.lexed.tokens.push(Token {
+        self.tokens.push(Token {
             kind,
-            flags: std::mem::replace(&mut self.flags, TokenFlags::empty()),
+            flags,
             symbol,
-            span: Span::new(start as u32, self.position as u32),
+            span: Span::new(start as u32, (start + length) as u32),
         });
+        start + length
+    }
+
+    /// The length of the comment whose `/*` is at `start`.
+    fn block_comment(&mut self, comment: &[u8], start: usize) -> usize {
+        let mut slashes = memchr::memchr_iter(b'/', comment);
+        if let Some(slash) = slashes.find(|&slash| comment[..slash].ends_with(b"*")) {
+            return slash + 3;
+        }
+        self.end_directive(start);
+        self.mark(TokenKind::OpenComment, start, 2);
+        comment.len() + 2
+    }
+
+    fn end_directive(&mut self, position: usize) {
+        if std::mem::take(&mut self.is_in_directive) {
+            self.mark(TokenKind::EndOfDirective, position, 0);
+        }
+    }
+
+    fn mark(&mut self, kind: TokenKind, start: usize, length: usize) {
+        let span = Span::new(start as u32, (start + length) as u32);
+        self.tokens.push(Token::new(kind, span));
     }
 }
 

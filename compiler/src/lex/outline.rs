@@ -14,13 +14,10 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub(super) fn new(tokens: &[Token]) -> Self {
+    pub(super) fn new(tokens: &[Token], directives: &[u32]) -> Self {
         let mut outline = Self::default();
         let mut open = Vec::new();
-        for (index, token) in (0..).zip(tokens) {
-            if token.kind != TokenKind::Directive {
-                continue;
-            }
+        for &index in directives {
             let name = tokens[index as usize + 1].symbol;
             match name {
                 Symbol::IF | Symbol::IFDEF | Symbol::IFNDEF => open.push(index),

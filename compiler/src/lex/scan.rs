@@ -4,7 +4,7 @@ use super::TokenKind;
 
 /// The kind and length of the token that `text` starts with. It starts with neither white space
 /// nor a comment, and is not empty.
-#[inline]
+#[inline(always)]
 pub(crate) fn scan(text: &str) -> (TokenKind, usize) {
     let bytes = text.as_bytes();
     match *bytes {
@@ -30,16 +30,20 @@ const IS_IN_WORD: [bool; 256] = {
     table
 };
 
-#[inline]
+#[inline(always)]
 fn word(text: &str) -> usize {
     let bytes = text.as_bytes();
     let end = bytes.iter().position(|&byte| !IS_IN_WORD[byte as usize]);
     match end {
         Some(end) if bytes[end].is_ascii() => end,
-        _ => text
-            .find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$')
-            .unwrap_or(text.len()),
+        _ => unicode_word(text),
     }
+}
+
+#[cold]
+fn unicode_word(text: &str) -> usize {
+    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
+    end.unwrap_or(text.len())
 }
 
 /// Unlike C's, a number ends before a swizzle, as in `0.xxx` and `1.5.rr`.
@@ -81,7 +85,7 @@ fn quoted(bytes: &[u8], kind: TokenKind) -> (TokenKind, usize) {
 /// An apostrophe with no partner this near is prose, as in `#error can't`.
 const LONGEST_CHARACTER: usize = 16;
 
-#[inline]
+#[inline(always)]
 fn punctuator(bytes: &[u8]) -> (TokenKind, usize) {
     use TokenKind::*;
     match bytes {

@@ -1,25 +1,32 @@
 //! `[attribute]`, `[[namespace::attribute]]` and glslang's `layout(...)`.
 
-use super::{Items, Parsed, Parser};
+use super::{Parsed, Parser};
 use crate::arena::List;
 use crate::lex::TokenKind;
 use crate::symbol::Symbol;
 use crate::syntax::Attribute;
 
 /// The attributes of one declaration, which may stand in several places in it.
-pub(super) type Attributes = Items<Attribute>;
+pub(super) type Attributes = Vec<Attribute>;
 
 impl Parser<'_> {
     /// Adds any attributes in square brackets to `attributes`.
+    #[inline]
     pub(super) fn attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         while self.is_at(TokenKind::OpenBracket) {
-            attributes.extend(match self.peek(1).kind {
-                TokenKind::OpenBracket => {
-                    self.enclosed(|parser, _| parser.bracketed(Self::attribute))?
-                }
-                _ => self.bracketed(Self::attribute)?,
-            });
+            self.attribute_group(attributes)?;
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn attribute_group(&mut self, attributes: &mut Attributes) -> Parsed<()> {
+        attributes.extend(match self.peek(1).kind {
+            TokenKind::OpenBracket => {
+                self.enclosed(|parser, _| parser.bracketed(Self::attribute))?
+            }
+            _ => self.bracketed(Self::attribute)?,
+        });
         Ok(())
     }
 

@@ -20,6 +20,9 @@ const WORDS: [&str; 10] = [
 impl Parser<'_> {
     /// Reads up to the first `:` that starts a bit-field's width. Annotations are passed over.
     pub(super) fn bindings(&mut self, attributes: &mut Attributes) -> Parsed<List<Binding>> {
+        if !matches!(self.current.kind, TokenKind::Colon | TokenKind::Less) {
+            return Ok(List::EMPTY);
+        }
         let mut bindings = Items::new();
         loop {
             self.skip_annotations()?;

@@ -160,7 +160,7 @@ impl Parser<'_> {
         }
         let name = self.name()?;
         if self.eat(TokenKind::Equal) {
-            let (target, meaning) = self.path(PathUse::Type)?;
+            let (target, meaning) = self.path_and_meaning(PathUse::Type)?;
             self.declare(plain_path(name), meaning);
             self.semicolon()?;
             let target = self.node(target);
@@ -213,7 +213,7 @@ impl Parser<'_> {
     fn using(&mut self) -> Parsed<DeclarationKind> {
         self.advance();
         let kind = if self.eat_word(Symbol::NAMESPACE) {
-            let (path, _) = self.path(PathUse::Type)?;
+            let path = self.path(PathUse::Type)?;
             let members = self.resolve(path).members;
             self.scopes.import(self.scopes.current(), members);
             DeclarationKind::UsingNamespace(self.node(path))
@@ -232,7 +232,7 @@ impl Parser<'_> {
             }]);
             DeclarationKind::Typedef { ty, declarators }
         } else {
-            let (path, meaning) = self.path(PathUse::Value)?;
+            let (path, meaning) = self.path_and_meaning(PathUse::Value)?;
             self.scopes.declare(path.name, meaning, self.symbols);
             DeclarationKind::Using(self.node(path))
         };

@@ -119,7 +119,7 @@ impl Parser<'_> {
         if place == Place::Struct && self.is_at(TokenKind::Colon) {
             return Ok(plain_path(self.optional_name()));
         }
-        Ok(self.path(PathUse::Declared)?.0)
+        self.path(PathUse::Declared)
     }
 
     /// Whether `ty` stands alone. That includes a definition whose `;` was forgotten.

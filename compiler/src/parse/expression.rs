@@ -1,7 +1,7 @@
 //! Expressions, from the comma down to literals.
 
 use super::cursor::is_name;
-use super::path::PathUse;
+use super::path::{PathUse, plain_path};
 use super::{Items, Parsed, Parser, codes};
 use crate::arena::{Handle, List};
 use crate::diagnostic::Report;
@@ -50,6 +50,9 @@ impl Parser<'_> {
             let elements = self.arguments()?;
             return Ok(self.finish(ExpressionKind::List(elements), start));
         }
+        if let Some(leaf) = self.lone_name() {
+            return Ok(leaf);
+        }
         self.chain(|parser| {
             let target = parser.conditional()?;
             let operator = compound_operator(parser.current.kind);
@@ -68,6 +71,21 @@ impl Parser<'_> {
                 start,
             ))
         })
+    }
+
+    /// The short way for a name that is a whole argument or value.
+    #[inline]
+    fn lone_name(&mut self) -> Option<Handle<Expression>> {
+        use TokenKind::{CloseBracket, CloseParenthesis, Comma, Semicolon};
+        let ends = matches!(
+            self.peek(1).kind,
+            Comma | CloseParenthesis | CloseBracket | Semicolon
+        );
+        let name = ends.then(|| self.plain_name())??;
+        Some(self.node(Expression {
+            kind: ExpressionKind::Identifier(name.symbol),
+            span: name.span,
+        }))
     }
 
     /// An expression with no assignment or comma operator.
@@ -230,7 +248,7 @@ impl Parser<'_> {
             },
             TokenKind::Dot => {
                 self.advance();
-                let (member, _) = self.path(PathUse::Member)?;
+                let member = self.path(PathUse::Member)?;
                 ExpressionKind::Member {
                     base,
                     member: self.node(member),
@@ -269,7 +287,10 @@ impl Parser<'_> {
     /// A name, or a type's name and the arguments that construct it.
     fn named(&mut self) -> Parsed<ExpressionKind> {
         let start = self.current.span;
-        let (path, meaning) = self.path(PathUse::Value)?;
+        let (path, meaning) = match self.plain_name() {
+            Some(name) => (plain_path(name), self.plain_meaning(name.symbol)),
+            None => self.path_and_meaning(PathUse::Value)?,
+        };
         if meaning.is_type
             && self.token(self.after_dimensions(self.position)).kind == TokenKind::OpenParenthesis
         {

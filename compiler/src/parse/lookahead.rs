@@ -127,6 +127,13 @@ impl Parser<'_> {
             })
     }
 
+    /// What `name` means with nothing before it and no `::` after it.
+    #[inline]
+    pub(super) fn plain_meaning(&mut self, name: Symbol) -> Meaning {
+        let meaning = self.scopes.find(None, name, Sought::Anything, self.symbols);
+        meaning.unwrap_or_default()
+    }
+
     /// What the name at `position` means.
     pub(super) fn find(
         &mut self,

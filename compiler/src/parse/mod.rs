@@ -47,7 +47,7 @@ pub(crate) fn parse(
         scopes: Scopes::new(),
         symbols,
         reports,
-        ast: Ast::default(),
+        ast: Ast::for_tokens(source.tokens.len()),
         position: 0,
         current: source.tokens[0],
         previous: Span::NONE,
@@ -98,7 +98,11 @@ impl Parser<'_> {
         T::arena(&mut self.ast).push(node)
     }
 
+    #[inline]
     fn list<T: Element + Copy>(&mut self, elements: &[T]) -> List<T> {
-        T::pool(&mut self.ast).push(elements.iter().copied())
+        match elements {
+            [] => List::EMPTY,
+            _ => T::pool(&mut self.ast).push(elements.iter().copied()),
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::lookahead::GLOBAL;
 use super::scope::{Meaning, Qualifier, Sought};
 use super::{Items, Parsed, Parser};
 use crate::arena::List;
-use crate::lex::TokenKind;
+use crate::lex::{Token, TokenKind};
 use crate::symbol::Symbol;
 use crate::syntax::{BuiltinType, Name, Path, Segment, TemplateArgument};
 
@@ -31,7 +31,27 @@ pub(super) fn plain_path(name: Name) -> Path {
 }
 
 impl Parser<'_> {
-    pub(super) fn path(&mut self, usage: PathUse) -> Parsed<(Path, Meaning)> {
+    #[inline]
+    pub(super) fn path(&mut self, usage: PathUse) -> Parsed<Path> {
+        match self.plain_name() {
+            Some(name) => Ok(plain_path(name)),
+            None => Ok(self.path_and_meaning(usage)?.0),
+        }
+    }
+
+    /// Takes the current token if it is a whole path, as most names are.
+    #[inline]
+    pub(super) fn plain_name(&mut self) -> Option<Name> {
+        let is_plain = self.current.kind == TokenKind::Identifier
+            && !self.current.symbol.is_predefined()
+            && !matches!(self.peek(1).kind, TokenKind::Less | TokenKind::ColonColon);
+        is_plain.then(|| {
+            let Token { symbol, span, .. } = self.advance();
+            Name { symbol, span }
+        })
+    }
+
+    pub(super) fn path_and_meaning(&mut self, usage: PathUse) -> Parsed<(Path, Meaning)> {
         let mut segments = Items::new();
         let mut qualifier = None;
         if self.eat(TokenKind::ColonColon) {

@@ -168,7 +168,7 @@ impl Scopes {
     }
 
     /// What `name` means. `None` is an ordinary name or an unknown one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(
         &mut self,
         qualifier: Option<Qualifier>,
@@ -177,9 +177,23 @@ impl Scopes {
         symbols: &Symbols,
     ) -> Option<Meaning> {
         let history = *self.history(name, symbols);
+        match qualifier.is_some() || history.is_recorded {
+            true => self.search(qualifier, name, sought, history, symbols),
+            false => history.builtin,
+        }
+    }
+
+    fn search(
+        &self,
+        qualifier: Option<Qualifier>,
+        name: Symbol,
+        sought: Sought,
+        history: History,
+        symbols: &Symbols,
+    ) -> Option<Meaning> {
         let Some(qualifier) = qualifier else {
-            let innermost = Some(self.current).filter(|_| history.is_recorded);
-            let mut scopes = std::iter::successors(innermost, |&scope| self.scopes[scope].parent);
+            let mut scopes =
+                std::iter::successors(Some(self.current), |&scope| self.scopes[scope].parent);
             return scopes
                 .find_map(|scope| self.member(scope, name, sought))
                 .or(history.builtin);
@@ -219,15 +233,21 @@ impl Scopes {
             .unwrap_or(ROOT)
     }
 
-    #[inline]
+    #[inline(always)]
     fn history(&mut self, name: Symbol, symbols: &Symbols) -> &mut History {
-        if self.histories.len() <= name.index() {
-            self.histories.resize(symbols.len(), None);
+        if !matches!(self.histories.get(name.index()), Some(Some(_))) {
+            self.begin_history(name, symbols);
         }
-        self.histories[name.index()].get_or_insert_with(|| History {
+        self.histories[name.index()].as_mut().expect("it has begun")
+    }
+
+    #[inline(never)]
+    fn begin_history(&mut self, name: Symbol, symbols: &Symbols) {
+        self.histories.resize(symbols.len(), None);
+        self.histories[name.index()] = Some(History {
             builtin: BuiltinType::from_name(&symbols[name]).map(Meaning::of_builtin),
             is_recorded: false,
             has_been_template: false,
-        })
+        });
     }
 }

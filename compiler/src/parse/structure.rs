@@ -21,7 +21,7 @@ impl Parser<'_> {
         // Only ray tracing has attributes here, as in `struct [raypayload] P`.
         self.attributes(&mut Attributes::new())?;
         let path = match is_name(self.current) {
-            true => self.path(PathUse::Type)?.0,
+            true => self.path(PathUse::Type)?,
             false => plain_path(self.optional_name()),
         };
         let mut bases = Items::new();
@@ -68,7 +68,7 @@ impl Parser<'_> {
         if is_name(self.current)
             && !matches!(self.peek(1).kind, TokenKind::Colon | TokenKind::OpenBrace)
         {
-            return Ok(TypeKind::Path(self.path(PathUse::Type)?.0));
+            return Ok(TypeKind::Path(self.path(PathUse::Type)?));
         }
         let name = self.optional_name();
         self.declare(plain_path(name), Meaning::of_type(None));

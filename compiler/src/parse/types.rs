@@ -59,6 +59,13 @@ impl Parser<'_> {
     /// A type with its modifiers. Attributes among those are added to `attributes`.
     pub(super) fn type_specifier(&mut self, attributes: &mut Attributes) -> Parsed<Handle<Type>> {
         let start = self.current.span;
+        // No keyword stands before this name or after it.
+        if !self.peek(1).symbol.is_predefined()
+            && let Some(name) = self.plain_name()
+        {
+            let kind = TypeKind::Path(plain_path(name));
+            return Ok(self.finish_type(kind, Modifiers::empty(), List::EMPTY, start));
+        }
         let mut modifiers = self.leading_modifiers(attributes)?;
         modifiers.set(Modifiers::STRUCT, self.current.symbol == Symbol::STRUCT);
         let kind = self.type_kind(modifiers)?;
@@ -106,7 +113,15 @@ impl Parser<'_> {
         })
     }
 
+    #[inline]
     pub(super) fn dimensions(&mut self) -> Parsed<List<Dimension>> {
+        match self.is_at(TokenKind::OpenBracket) {
+            true => self.bracketed_dimensions(),
+            false => Ok(List::EMPTY),
+        }
+    }
+
+    fn bracketed_dimensions(&mut self) -> Parsed<List<Dimension>> {
         let mut dimensions = Items::new();
         while self.is_at(TokenKind::OpenBracket) && self.peek(1).kind != TokenKind::OpenBracket {
             let start = self.current.span;
@@ -191,6 +206,6 @@ impl Parser<'_> {
             _ if is_name(self.current) || self.is_at(TokenKind::ColonColon) => {}
             _ => return Err(self.expected("a type")),
         }
-        Ok(TypeKind::Path(self.path(PathUse::Type)?.0))
+        Ok(TypeKind::Path(self.path(PathUse::Type)?))
     }
 }

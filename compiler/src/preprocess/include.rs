@@ -75,18 +75,19 @@ impl OpenFile {
         mut accept: impl FnMut(Token) -> bool,
     ) -> Token {
         let lexed = self.source.text.lexed();
-        loop {
-            let mut token = lexed.tokens[self.position];
-            token.span = token.span.shifted(self.start);
+        let (start, known) = (self.start, &mut self.symbols[..]);
+        for (count, mut token) in lexed.tokens[self.position..].iter().copied().enumerate() {
+            token.span = token.span.shifted(start);
             if !token.symbol.is_predefined() {
-                token.symbol = *self.symbols[token.symbol.index()]
-                    .get_or_insert_with(|| symbols.intern(&lexed.symbols[token.symbol]));
+                token.symbol = *known[token.symbol.index()]
+                    .get_or_insert_with(|| symbols.intern_from(&lexed.symbols, token.symbol));
             }
             if !accept(token) {
+                self.position += count;
                 return token;
             }
-            self.position += 1;
         }
+        unreachable!("`End` is refused")
     }
 
     pub(super) fn peek(&mut self, symbols: &mut Symbols) -> Token {

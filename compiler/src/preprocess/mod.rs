@@ -113,8 +113,10 @@ impl Preprocessor<'_> {
     }
 
     /// The short way for most of a shader: outputs tokens up to the next directive or macro.
+    #[inline(never)]
     fn copy_plain_text(&mut self) {
-        let (macros, tokens) = (&self.macros, &mut self.output.tokens);
+        // As a local, the vector stays in registers.
+        let (macros, mut tokens) = (&self.macros, std::mem::take(&mut self.output.tokens));
         self.files.current().read_while(self.symbols, |token| {
             let is_plain = !matches!(token.kind, TokenKind::Directive | TokenKind::End)
                 && macros.find(token.symbol).is_none();
@@ -123,5 +125,6 @@ impl Preprocessor<'_> {
             }
             is_plain
         });
+        self.output.tokens = tokens;
     }
 }

@@ -113,3 +113,31 @@ ast! {
         operations: Operation,
     }
 }
+
+impl Ast {
+    /// An empty tree with room for what this many tokens usually make. Growing would copy it, and
+    /// room that is never used costs only addresses.
+    pub(crate) fn for_tokens(tokens: usize) -> Self {
+        let mut ast = Self::default();
+        ast.expressions.reserve(tokens * 2 / 3);
+        ast.expression_lists.reserve(tokens / 4);
+        ast.operations.reserve(tokens / 8);
+        ast.paths.reserve(tokens / 8);
+        ast.types.reserve(tokens / 8);
+        ast.statements.reserve(tokens / 8);
+        ast.declarations.reserve(tokens / 16);
+        ast.declarators.reserve(tokens / 16);
+        ast.parameters.reserve(tokens / 24);
+        ast.functions.reserve(tokens / 48);
+        ast
+    }
+
+    /// How many expressions, statements and functions there are.
+    pub(crate) fn counts(&self) -> [usize; 3] {
+        [
+            self.expressions.len(),
+            self.statements.len(),
+            self.functions.len(),
+        ]
+    }
+}

@@ -126,7 +126,7 @@ bitflags::bitflags! {
         const INDICES = 1 << 33;
         const PRIMITIVES = 1 << 34;
         const PAYLOAD = 1 << 35;
-/// The `struct` of `struct S s;`.
-const STRUCT = 1 << 36;
+        /// The `struct` of `struct S s;`.
+        const STRUCT = 1 << 36;
     }
 }

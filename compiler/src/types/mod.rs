@@ -82,6 +82,8 @@ pub(crate) struct Types {
     pub enums: Arena<Enum>,
     entries: Vec<(TypeKind, Summary)>,
     interned: FxHashMap<TypeKind, Type>,
+    /// The numeric types again, by [`Numeric::index`]. One that is not made yet is the error type.
+    numerics: Box<[Type; Numeric::COUNT]>,
 }
 
 impl Type {
@@ -105,6 +107,7 @@ impl Default for Types {
             enums: Arena::default(),
             entries: Vec::with_capacity(64),
             interned: FxHashMap::with_capacity_and_hasher(64, Default::default()),
+            numerics: Box::new([Type::ERROR; Numeric::COUNT]),
         };
         types.intern(TypeKind::Error);
         types.intern(TypeKind::Void);
@@ -116,6 +119,7 @@ impl Default for Types {
 }
 
 impl Types {
+    #[inline(never)]
     pub fn intern(&mut self, kind: TypeKind) -> Type {
         if let Some(&ty) = self.interned.get(&kind) {
             return ty;
@@ -126,8 +130,14 @@ impl Types {
         ty
     }
 
+    #[inline]
     pub fn shaped(&mut self, scalar: Scalar, shape: Shape) -> Type {
-        self.intern(TypeKind::Numeric(Numeric { scalar, shape }))
+        let numeric = Numeric { scalar, shape };
+        let index = numeric.index();
+        if self.numerics[index] == Type::ERROR {
+            self.numerics[index] = self.intern(TypeKind::Numeric(numeric));
+        }
+        self.numerics[index]
     }
 
     pub fn scalar(&mut self, scalar: Scalar) -> Type {

@@ -102,3 +102,20 @@ impl Shape {
         }
     }
 }
+
+impl Numeric {
+    /// Four kinds in six widths, with no, or one to four, rows and columns.
+    pub const COUNT: usize = 4 * 6 * 5 * 5;
+
+    /// A number below [`Self::COUNT`] that no other type has.
+    pub const fn index(self) -> usize {
+        let (rows, columns) = match self.shape {
+            Shape::Scalar => (0, 0),
+            Shape::Vector(size) => (0, size),
+            Shape::Matrix { rows, columns } => (rows, columns),
+        };
+        debug_assert!(rows <= 4 && columns <= 4);
+        let scalar = self.scalar.kind as usize * 6 + self.scalar.width as usize;
+        (scalar * 5 + rows as usize) * 5 + columns as usize
+    }
+}

@@ -40,7 +40,7 @@ static INDEX: [Option<Builtin>; SLOTS] = {
         assert!(rows.len() <= u8::MAX as usize);
         let mut row = 0;
         while row < rows.len() {
-            let mut slot = hash(rows[row].name.as_bytes()) as usize % SLOTS;
+            let mut slot = hash(rows[row].name.as_bytes()) % SLOTS;
             while slots[slot].is_some() {
                 slot = (slot + 1) % SLOTS;
             }
@@ -57,7 +57,7 @@ static INDEX: [Option<Builtin>; SLOTS] = {
 
 /// The rows called `name`.
 pub(super) fn named(name: &str) -> impl Iterator<Item = Builtin> {
-    let start = hash(name.as_bytes()) as usize % SLOTS;
+    let start = hash(name.as_bytes()) % SLOTS;
     let run = (start..).map_while(|slot| INDEX[slot % SLOTS]);
     run.filter(move |builtin| builtin.name() == name)
 }
