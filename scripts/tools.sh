@@ -36,10 +36,11 @@ need_program() {
 }
 
 # Metal and DX12 come with their systems. On Linux, Vulkan needs a driver.
+# need_adapter CARGO_TARGETS, which are those that the caller needs, so that nothing is built twice.
 need_adapter() {
-    cargo build --bin shadeproof
-    if [[ $(uname) == Linux ]] &&
-        ! cargo run --quiet --bin shadeproof -- adapters 2>/dev/null | grep -i vulkan >/dev/null; then
+    cargo build "$@"
+    local program=${CARGO_TARGET_DIR:-target}/debug/shadeproof
+    if [[ $(uname) == Linux ]] && ! "$program" adapters 2>/dev/null | grep -i vulkan >/dev/null; then
         install "Vulkan adapter" "mesa-vulkan-drivers libvulkan1" \
             "mesa-vulkan-drivers vulkan-loader" "vulkan-swrast vulkan-icd-loader"
     fi

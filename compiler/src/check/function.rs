@@ -1,21 +1,19 @@
-//! Declares functions and methods, checks their bodies, and finds the entry point.
+//! Declares functions and methods.
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::modifier::Site;
 use super::overload::{Overload, Overloads};
-use super::scope::{Entity, Scope, ScopeKind, Sort, Variable};
+use super::scope::{Scope, ScopeKind};
 use super::template::Instance;
-use super::{Checker, Written, codes, unsupported};
+use super::{Checker, Written, codes};
 use crate::arena::{Arena, Handle};
 use crate::diagnostic::Report;
 use crate::expand::build::Node;
 use crate::global::Varying;
-use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::{self, Declaration, DeclarationKind, Modifiers};
-use crate::tree::{ExpressionKind, Function, Local, LocalKind};
+use crate::tree::{Function, Local, LocalKind};
 use crate::types::Type;
 
 #[derive(Debug, Default)]
@@ -72,21 +70,6 @@ pub(super) struct Source {
 pub(super) struct Header {
     pub parameters: Parameters,
     pub result: Type,
-}
-
-/// The function whose body is being checked.
-#[derive(Debug, Default)]
-pub(super) struct Body {
-    pub function: Option<Handle<Function>>,
-    pub this: Option<Handle<Local>>,
-    /// Whether the next `return` decides the type of the result.
-    pub infers_result: bool,
-    pub loops: u32,
-    pub switches: u32,
-    /// Whether a constant condition keeps the current code from running.
-    pub is_dead: bool,
-    /// The names in `for` loops' headers, where those outlive their loops.
-    pub loop_variables: FxHashSet<Span>,
 }
 
 impl Functions {
@@ -447,162 +430,6 @@ impl<'a> Checker<'a> {
                 "this one has other parameters",
             );
         }
-        self.report(report);
-    }
-
-    pub(super) fn check_body(&mut self, function: Handle<Function>) {
-        let source = self.functions[function].source;
-        let written = self.written_function(source.declaration);
-        let Some(syntax::Statement { kind, span, .. }) = written.body.map(|body| self.ast[body])
-        else {
-            return;
-        };
-        if std::mem::replace(&mut self.functions[function].is_checked, true) {
-            return;
-        }
-        if let Some((feature, span)) =
-            self.within(source.scope, |this| this.needed_feature(source.declaration))
-        {
-            let mut build = self.build(span);
-            let node = build.node(ExpressionKind::Unsupported(feature), Type::VOID);
-            let statement = build.evaluate(node);
-            let block = build.block(&[statement]);
-            self.program.functions[function].body = Some(block);
-            return;
-        }
-        let syntax::StatementKind::Block(statements) = kind else {
-            return;
-        };
-        let checkpoint = self.reports.checkpoint();
-        let body = Body {
-            function: Some(function),
-            infers_result: self.infers_result(written),
-            ..Body::default()
-        };
-        let outer = std::mem::replace(&mut self.body, body);
-        let block = self.within(source.scope, |this| {
-            this.in_block(|this| {
-                this.declare_parameters(function);
-                this.block(statements, span)
-            })
-        });
-        self.body = outer;
-        self.program.functions[function].body = Some(block);
-        let Function {
-            name, span, result, ..
-        } = self.program.functions[function];
-        if result != Type::VOID
-            && self.falls_through(block)
-            && !self.reports.has_errors_since(checkpoint)
-        {
-            let message = format!("`{}` may end without returning a value", self.text(name));
-            self.report(Report::warning(codes::MISSING_RETURN, span, message));
-        }
-    }
-
-    /// The unsupported feature that a function's attributes or parameters ask for.
-    pub(super) fn needed_feature(
-        &mut self,
-        declaration: Handle<Declaration>,
-    ) -> Option<(Symbol, Span)> {
-        let mesh =
-            Modifiers::VERTICES | Modifiers::INDICES | Modifiers::PRIMITIVES | Modifiers::PAYLOAD;
-        let mut feature = self
-            .decorations(self.ast[declaration].attributes)
-            .unsupported;
-        for parameter in &self.ast[self.written_function(declaration).parameters] {
-            let ty = &self.ast[parameter.ty];
-            feature = feature.or(self.decorations(parameter.attributes).unsupported);
-            if ty.modifiers.intersects(mesh) {
-                feature = feature.or(Some((
-                    self.symbols.intern(unsupported::MESH_SHADERS),
-                    ty.span,
-                )));
-            }
-        }
-        feature
-    }
-
-    fn declare_parameters(&mut self, function: Handle<Function>) {
-        let Function {
-            parameters,
-            result,
-            span,
-            ..
-        } = self.program.functions[function];
-        self.program.functions[function].result = self.complete(result, span);
-        for index in 0..parameters.len() {
-            let local = self.program.local_lists.get(parameters, index);
-            let Local {
-                name,
-                ty,
-                span,
-                kind,
-                ..
-            } = self.program.locals[local];
-            if kind == LocalKind::This {
-                self.body.this = Some(local);
-                continue;
-            }
-            let ty = self.complete(ty, span);
-            let variable = Entity::Variable(Variable::Local { local, function });
-            let entity = self.type_poison(ty).map_or(variable, Entity::Poison);
-            self.declare(name, span, Sort::Value, entity);
-        }
-    }
-
-    fn has_stage_syntax(&self, function: &Function) -> bool {
-        let mut parameters = self.program.local_lists[function.parameters].iter();
-        let has_semantic = |&local: &Handle<Local>| {
-            let varying = self.program.locals[local].varying.as_ref();
-            varying.is_some_and(|varying| varying.semantic.is_some())
-        };
-        function.result_varying.semantic.is_some()
-            || !function.attributes.is_empty()
-            || parameters.any(has_semantic)
-    }
-
-    pub(super) fn find_entry(&mut self) {
-        let wanted = self.options.entry.as_str();
-        let all = self.program.functions.iter();
-        let free: Vec<_> = all
-            .filter(|(handle, _)| self.functions[*handle].object.is_none())
-            .collect();
-        let named = free
-            .iter()
-            .filter(|(_, function)| self.text(function.name) == wanted);
-        let mut defined: Vec<_> = named
-            .clone()
-            .filter(|(_, function)| function.body.is_some())
-            .collect();
-        // A helper may share the entry point's name, if it shows no sign of being one itself.
-        if defined.iter().any(|each| self.has_stage_syntax(each.1)) {
-            defined.retain(|each| self.has_stage_syntax(each.1));
-        }
-        let report = match (&defined[..], named.clone().next()) {
-            ([(entry, _)], _) => return self.program.user_entry = Some(*entry),
-            // Its definition may be among what was reported.
-            _ if self.reports.has_errors() => return,
-            ([(_, first), (_, second), ..], _) => {
-                let message = format!("the entry point `{wanted}` is overloaded");
-                Report::error(codes::NO_ENTRY, second.span, message)
-                    .label(first.span, "it could also be this one")
-            }
-            (_, Some((_, declared))) => Report::error(
-                codes::NO_ENTRY,
-                declared.span,
-                format!("the entry point `{wanted}` has no body"),
-            ),
-            _ => Report::error(
-                codes::NO_ENTRY,
-                Span::NONE,
-                format!("cannot find the entry point `{wanted}`"),
-            )
-            .suggest(
-                wanted,
-                free.iter().map(|(_, function)| self.text(function.name)),
-            ),
-        };
         self.report(report);
     }
 }

@@ -12,6 +12,7 @@
 
 mod access;
 mod attribute;
+mod body;
 mod builtin_call;
 mod builtin_type;
 mod call;
@@ -20,6 +21,7 @@ mod convert;
 mod declaration;
 mod deduce;
 mod direct3d;
+mod entry;
 mod enumeration;
 mod expression;
 mod flatten;
@@ -47,7 +49,8 @@ mod variable;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::function::{Body, Functions};
+use self::body::Body;
+use self::function::Functions;
 use self::scope::{Scope, Scopes};
 use self::structure::Records;
 use self::template::Templates;

@@ -12,9 +12,10 @@ use super::writer::{Id, Words};
 use crate::ir::Value;
 use crate::layout::{ROW, Rules, Vector};
 use crate::op::{Atomic, Op};
-use crate::types::{Majorness, Scalar, Type};
+use crate::types::{Majorness, Scalar, ScalarKind, Type, Width};
 
 const WORD: u32 = 4;
+const UINT64: Scalar = Scalar::new(ScalarKind::Uint, Width::Bits64);
 
 /// A distance in bytes: a constant, plus perhaps a `uint` that is a multiple of `granule`.
 #[derive(Clone, Copy)]
@@ -100,10 +101,13 @@ impl Emitter<'_> {
             }
             64 => self.generate(vector.count, |this, index| {
                 let words = this.load_run(memory, address.plus(index * 8), 2);
-                this.bitcast(words, scalar)
+                this.join_words(words, scalar)
             }),
             _ => self.generate(vector.count, |this, index| {
                 let bits = this.load_bits(memory, address.plus(index * 2));
+                if scalar.is_integer() {
+                    return this.convert(bits, scalar);
+                }
                 let pair = this.bitcast(bits, scalar);
                 this.component(pair, 0)
             }),
@@ -119,8 +123,11 @@ impl Emitter<'_> {
             let address = address.plus(index * value.vector.scalar_size());
             let scalar = self.component(value, index);
             if scalar.scalar().bits() == 64 {
-                let words = self.bitcast(scalar, Scalar::UINT);
+                let words = self.split_into_words(scalar);
                 self.store_run(memory, address, words);
+            } else if scalar.scalar().is_integer() {
+                let bits = self.convert(scalar, Scalar::UINT);
+                self.store_bits(memory, address, bits, 16);
             } else {
                 let pair = self.compose(&[scalar; 2]);
                 let bits = self.bitcast(pair, Scalar::UINT);
@@ -163,6 +170,29 @@ impl Emitter<'_> {
         let chain = [self.uint(0).id, self.units(address, size).id];
         let ty = self.vector_type(unit);
         self.memory_pointer(memory, &chain, ty)
+    }
+
+    /// A 64-bit scalar from its two words. naga cannot write HLSL for a bitcast between integers of
+    /// different widths, so those are shifted and converted, here and for 16 bits.
+    fn join_words(&mut self, words: Typed, scalar: Scalar) -> Typed {
+        if !scalar.is_integer() {
+            return self.bitcast(words, scalar);
+        }
+        let wide = self.convert(words, UINT64);
+        let [low, high] = [0, 1].map(|index| self.component(wide, index));
+        let high = self.binary_with(Op::ShiftLeft, high, 32);
+        let whole = self.binary(Op::BitOr, high, low);
+        self.bitcast(whole, scalar)
+    }
+
+    fn split_into_words(&mut self, value: Typed) -> Typed {
+        if !value.scalar().is_integer() {
+            return self.bitcast(value, Scalar::UINT);
+        }
+        let whole = self.bitcast(value, UINT64);
+        let high = self.binary_with(Op::ShiftRight, whole, 32);
+        let wide = self.compose(&[whole, high]);
+        self.convert(wide, Scalar::UINT)
     }
 
     /// Adjacent words.

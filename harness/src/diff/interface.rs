@@ -138,14 +138,20 @@ impl Comparer<'_> {
         let places = |index: usize| scalars.each_ref().map(|all| all.get(index).copied());
         let longest = scalars[0].len().max(scalars[1].len());
         if let Some(index) = (0..longest).find(|&index| places(index)[0] != places(index)[1]) {
-            let named = if index < scalars[0].len() {
-                first
-            } else {
-                second
-            };
+            let names = [first, second].map(scalar_names);
+            // One side has a member more here if the other's next scalar comes later in it.
+            let longer = (0..2).find(|&side| match names[1 - side].get(index) {
+                Some(next) => names[side].iter().skip(index + 1).any(|name| name == next),
+                None => true,
+            });
+            let mut places = places(index);
+            let named = longer.unwrap_or(0);
+            if longer.is_some() && !names[1 - named].contains(&names[named][index]) {
+                places[1 - named] = None;
+            }
             let element = if is_list { "[0]" } else { "" };
-            let subject = format!("`{name}{element}{}`", scalar_names(named)[index]);
-            self.compare(&subject, places(index), |place| match place {
+            let subject = format!("`{name}{element}{}`", names[named][index]);
+            self.compare(&subject, places, |place| match place {
                 Some((offset, scalar)) => format!("{} at byte {offset}", type_name(scalar)),
                 None => "absent".into(),
             });

@@ -155,6 +155,12 @@ fn interfaces_are_compared() {
         ),
         (
             VERTEX,
+            "float4x4 view",
+            "float extra; float4x4 view",
+            "`Camera.extra` is absent in hlslc, and float at byte 0",
+        ),
+        (
+            VERTEX,
             "float3 corner : POSITION, int bone : BONE",
             "int bone : BONE, float3 corner : POSITION",
             "the input `BONE0` is int at location 1 in hlslc, and int at location 0",
