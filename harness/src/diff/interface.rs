@@ -139,18 +139,16 @@ impl Comparer<'_> {
         let longest = scalars[0].len().max(scalars[1].len());
         if let Some(index) = (0..longest).find(|&index| places(index)[0] != places(index)[1]) {
             let names = [first, second].map(scalar_names);
-            // One side has a member more here if the other's next scalar comes later in it.
-            let longer = (0..2).find(|&side| match names[1 - side].get(index) {
-                Some(next) => names[side].iter().skip(index + 1).any(|name| name == next),
-                None => true,
-            });
-            let mut places = places(index);
-            let named = longer.unwrap_or(0);
-            if longer.is_some() && !names[1 - named].contains(&names[named][index]) {
-                places[1 - named] = None;
-            }
+            let (side, index, places) = match extra_scalar(&names, index) {
+                Some((side, extra)) => {
+                    let mut places = places(extra);
+                    places[1 - side] = None;
+                    (side, extra, places)
+                }
+                None => (usize::from(index >= names[0].len()), index, places(index)),
+            };
             let element = if is_list { "[0]" } else { "" };
-            let subject = format!("`{name}{element}{}`", names[named][index]);
+            let subject = format!("`{name}{element}{}`", names[side][index]);
             self.compare(&subject, places, |place| match place {
                 Some((offset, scalar)) => format!("{} at byte {offset}", type_name(scalar)),
                 None => "absent".into(),
@@ -183,6 +181,17 @@ impl Comparer<'_> {
             });
         }
     }
+}
+
+/// The side and index of a scalar, no later than `last`, that is inserted before one which both
+/// sides have. It explains a difference at `last` better than what it has moved there.
+fn extra_scalar(names: &[Vec<String>; 2], last: usize) -> Option<(usize, usize)> {
+    let index = (0..=last).find(|&index| names[0].get(index) != names[1].get(index))?;
+    let has_extra = |&side: &usize| match [names[side].get(index), names[1 - side].get(index)] {
+        [Some(own), Some(next)] => names[side].contains(next) && !names[1 - side].contains(own),
+        _ => false,
+    };
+    (0..2).find(has_extra).map(|side| (side, index))
 }
 
 fn declaration(variable: &Variable) -> String {
