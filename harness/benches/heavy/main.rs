@@ -1,4 +1,5 @@
-//! How fast hlslc's modules run, as a ratio to glslang's on the same adapter.
+//! How fast hlslc's modules run, as a ratio to glslang's on the same adapter, and what `--exact`
+//! costs.
 //!
 //! `cargo bench --bench heavy -- --adapter NAME` gives its arguments to `shadeproof run`. `glslang`
 //! must be on the PATH. The compilers take turns, and each one's quickest run counts.
@@ -8,15 +9,21 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 const ROUNDS: usize = 7;
-const COMPILERS: [&str; 2] = ["hlslc", "glslang"];
+/// A compiler and a variant of each case.
+const BUILDS: [[&str; 2]; 3] = [
+    ["hlslc", "[plain]"],
+    ["glslang", "[plain]"],
+    ["hlslc", "[exact]"],
+];
 
 /// Each test, and the seconds that it spent on the adapter.
-fn run(compiler: &str) -> anyhow::Result<Vec<(String, f64)>> {
+fn run([compiler, variant]: [&str; 2]) -> anyhow::Result<Vec<(String, f64)>> {
     let results = tempfile::NamedTempFile::new()?;
     let status = Command::new(env!("CARGO_BIN_EXE_shadeproof"))
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/heavy"))
         .args([
             "run",
+            variant,
             "-j1",
             "--route=spirv",
             "--compiler",
@@ -33,6 +40,7 @@ fn run(compiler: &str) -> anyhow::Result<Vec<(String, f64)>> {
         let line: serde_json::Value = serde_json::from_str(line)?;
         if let (Some(case), Some(adapter)) = (line["case"].as_str(), line["adapter"].as_str()) {
             let seconds = line["adapter_seconds"].as_f64().unwrap_or(f64::NAN);
+            let case = case.trim_end_matches(variant);
             times.push((format!("{case} on {adapter}"), seconds));
         }
     }
@@ -41,16 +49,19 @@ fn run(compiler: &str) -> anyhow::Result<Vec<(String, f64)>> {
 
 fn main() -> anyhow::Result<()> {
     let mut quickest = BTreeMap::new();
-    for (turn, compiler) in (0..ROUNDS).flat_map(|_| COMPILERS.into_iter().enumerate()) {
-        for (test, seconds) in run(compiler)? {
-            let times = quickest.entry(test).or_insert([f64::INFINITY; 2]);
+    for (turn, build) in (0..ROUNDS).flat_map(|_| BUILDS.into_iter().enumerate()) {
+        for (test, seconds) in run(build)? {
+            let times = quickest
+                .entry(test)
+                .or_insert([f64::INFINITY; BUILDS.len()]);
             times[turn] = seconds.min(times[turn]);
         }
     }
-    for (test, [ours, theirs]) in quickest {
+    for (test, [ours, theirs, exact]) in quickest {
         println!(
-            "{test}: {:.3} times glslang's time ({ours:.3} and {theirs:.3} s)",
-            ours / theirs
+            "{test}: {:.3} times glslang's time ({ours:.3} and {theirs:.3} s), and {:.2} times as long with --exact",
+            ours / theirs,
+            exact / ours
         );
     }
     Ok(())
