@@ -6,9 +6,11 @@ use naga::back::{msl, pipeline_constants, wgsl};
 use naga::front::spv;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, Module, StorageAccess, TypeInner};
+use rspirv::spirv::Op;
 
 use super::error::catch_panic;
 use super::{Error, ErrorKind, Shader};
+use crate::listing::HEADER_WORDS;
 
 /// The first version of MSL with everything that naga writes.
 const MSL_VERSION: (u8, u8) = (3, 1);
@@ -58,7 +60,8 @@ impl Shader {
                 adjust_coordinate_space: false,
                 ..spv::Options::default()
             };
-            let module = spv::Frontend::new(self.words.iter().copied(), &options).parse()?;
+            let words = with_plain_names(&self.words);
+            let module = spv::Frontend::new(words.into_iter(), &options).parse()?;
             let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module)?;
             write(&module, &info)
         };
@@ -79,6 +82,26 @@ impl Shader {
         );
         Err(Error::new(ErrorKind::Translation, message))
     }
+}
+
+/// Names such as `in.var.TEXCOORD` get underscores, since naga would spell each dot `_u002e_`.
+fn with_plain_names(words: &[u32]) -> Vec<u32> {
+    let plain = |byte: u8| match byte.is_ascii_punctuation() {
+        true => b'_',
+        false => byte,
+    };
+    let mut words = words.to_vec();
+    let mut rest = &mut words[HEADER_WORDS..];
+    while let Some(&first) = rest.first() {
+        let (instruction, after) = rest.split_at_mut((first >> 16) as usize);
+        if first & 0xffff == Op::Name as u32 {
+            for word in &mut instruction[2..] {
+                *word = u32::from_le_bytes(word.to_le_bytes().map(plain));
+            }
+        }
+        rest = after;
+    }
+    words
 }
 
 fn write_msl(module: &Module, info: &ModuleInfo) -> Translation {

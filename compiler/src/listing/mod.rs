@@ -12,7 +12,7 @@ use std::fmt;
 
 use rspirv::spirv::MAGIC_NUMBER;
 
-const HEADER_WORDS: usize = 5;
+pub(crate) const HEADER_WORDS: usize = 5;
 
 /// Why some bytes or words are not a SPIR-V module.
 #[derive(Clone, Debug, PartialEq, Eq)]

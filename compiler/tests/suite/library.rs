@@ -136,6 +136,7 @@ fn wgsl_and_msl_keep_the_bindings() {
         wgsl.contains("@group(1) @binding(5)") && wgsl.contains("@fragment"),
         "{wgsl}"
     );
+    assert!(wgsl.contains("in_var_TEXCOORD"), "{wgsl}");
     let msl = shader.to_msl().unwrap();
     for slot in ["[[buffer(0)]]", "[[texture(0)]]", "[[sampler(0)]]"] {
         assert!(msl.contains(slot), "{msl}");

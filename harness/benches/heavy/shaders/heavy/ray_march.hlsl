@@ -24,7 +24,7 @@ void join(inout Hit hit, float distance, float3 albedo) {
 }
 
 Hit field(float3 p) {
-    Hit hit = { p.y + 1, 0.8, 0.8, 0.7 };
+    Hit hit = { p.y + 1, float3(0.8, 0.8, 0.7) };
     float2 cell = floor(p.xz / 3);
     p.xz -= 3 * cell + 1.5;
     float s, c;
