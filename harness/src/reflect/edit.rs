@@ -5,9 +5,9 @@
 
 use rspirv::spirv::{Decoration, Op, Word};
 
+use super::load::HEADER_WORDS;
 use super::{Constant, INTERPOLATIONS};
 
-const HEADER_WORDS: usize = 5;
 /// `SPV_GOOGLE_...` extensions only describe a module to reflection tools, and the device lacks them.
 const REFLECTION_EXTENSION: &[u8] = b"SPV_GOOGLE_";
 

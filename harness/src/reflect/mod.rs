@@ -6,6 +6,7 @@
 mod annotate;
 mod edit;
 mod index;
+mod load;
 mod shape;
 mod variables;
 

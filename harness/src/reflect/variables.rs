@@ -4,6 +4,7 @@ use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Dim, ExecutionMode, Op, StorageClass};
 
 use super::index::{Index, literal};
+use super::load::load;
 use super::{
     Access, Constant, Count, Descriptor, INTERPOLATIONS, Image, Interface, Semantic, Shape,
     Variable, Varying, View,
@@ -12,8 +13,7 @@ use super::{
 impl Interface {
     /// The interface of the module's first entry point.
     pub fn read(words: &[u32]) -> Result<Self, String> {
-        let module = rspirv::dr::load_words(words)
-            .map_err(|error| format!("the module is not SPIR-V: {error}"))?;
+        let module = load(words).map_err(|error| format!("the module is not SPIR-V: {error}"))?;
         read(&module).ok_or_else(|| "the module's entry point or variables are malformed".into())
     }
 }
