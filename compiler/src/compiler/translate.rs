@@ -10,7 +10,7 @@ use rspirv::spirv::Op;
 
 use super::error::catch_panic;
 use super::{Error, ErrorKind, Shader};
-use crate::listing::HEADER_WORDS;
+use crate::listing::instructions;
 
 /// The first version of MSL with everything that naga writes.
 const MSL_VERSION: (u8, u8) = (3, 1);
@@ -90,18 +90,14 @@ fn with_plain_names(words: &[u32]) -> Vec<u32> {
         true => b'_',
         false => byte,
     };
-    let mut words = words.to_vec();
-    let mut rest = &mut words[HEADER_WORDS..];
-    while let Some(&first) = rest.first() {
-        let (instruction, after) = rest.split_at_mut((first >> 16) as usize);
-        if first & 0xffff == Op::Name as u32 {
-            for word in &mut instruction[2..] {
-                *word = u32::from_le_bytes(word.to_le_bytes().map(plain));
-            }
+    let mut renamed = words.to_vec();
+    let all = instructions(words).flatten();
+    for name in all.filter(|range| words[range.start] & 0xffff == Op::Name as u32) {
+        for word in &mut renamed[name][2..] {
+            *word = u32::from_le_bytes(word.to_le_bytes().map(plain));
         }
-        rest = after;
     }
-    words
+    renamed
 }
 
 fn write_msl(module: &Module, info: &ModuleInfo) -> Translation {

@@ -8,11 +8,12 @@ mod operands;
 mod printer;
 mod spelling;
 
-use std::fmt;
+use std::ops::Range;
+use std::{fmt, iter};
 
 use rspirv::spirv::MAGIC_NUMBER;
 
-pub(crate) const HEADER_WORDS: usize = 5;
+const HEADER_WORDS: usize = 5;
 
 /// Why some bytes or words are not a SPIR-V module.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,29 +35,37 @@ pub struct MalformedModule {
 ///
 /// When `words` has no SPIR-V header, or an instruction is cut short.
 pub fn listing(words: &[u32]) -> Result<String, MalformedModule> {
-    let Some((&[magic, version, generator, bound, _], mut rest)) =
-        words.split_first_chunk::<HEADER_WORDS>()
-    else {
+    let Some(&[magic, version, generator, bound, _]) = words.first_chunk::<HEADER_WORDS>() else {
         return Err(MalformedModule::at(words.len(), "the header is incomplete"));
     };
     if magic != MAGIC_NUMBER {
         return Err(MalformedModule::at(0, NO_MAGIC_NUMBER));
     }
     let mut printer = printer::Printer::new(version, generator, bound);
-    while let Some(&first) = rest.first() {
-        let malformed = |problem| MalformedModule::at(words.len() - rest.len(), problem);
-        let (instruction, after) = match first as usize >> 16 {
-            0 => return Err(malformed("an instruction has a length of zero")),
-            length => rest
-                .split_at_checked(length)
-                .ok_or_else(|| malformed("the last instruction is cut short"))?,
-        };
+    for range in instructions(words) {
+        let Range { start, end } = range?;
         printer
-            .instruction(first & 0xffff, &instruction[1..])
-            .map_err(malformed)?;
-        rest = after;
+            .instruction(words[start] & 0xffff, &words[start + 1..end])
+            .map_err(|problem| MalformedModule::at(start, problem))?;
     }
     Ok(printer.finish())
+}
+
+/// Where each instruction lies in a module. An error is the last item.
+pub(crate) fn instructions(
+    words: &[u32],
+) -> impl Iterator<Item = Result<Range<usize>, MalformedModule>> {
+    let at = |start: usize| {
+        let malformed = |problem| Err(MalformedModule::at(start, problem));
+        Some(match *words.get(start)? as usize >> 16 {
+            0 => malformed("an instruction has a length of zero"),
+            length if start + length > words.len() => {
+                malformed("the last instruction is cut short")
+            }
+            length => Ok(start..start + length),
+        })
+    };
+    iter::successors(at(HEADER_WORDS), move |last| at(last.as_ref().ok()?.end))
 }
 
 /// Reads the bytes of a `.spv` file, of either byte order, as words.

@@ -5,7 +5,7 @@
 
 use rspirv::spirv::{Decoration, Op, Word};
 
-use super::load::HEADER_WORDS;
+use super::load::{HEADER_WORDS, instructions};
 use super::{Constant, INTERPOLATIONS};
 
 /// `SPV_GOOGLE_...` extensions only describe a module to reflection tools, and the device lacks them.
@@ -44,13 +44,10 @@ impl Edits {
 
     /// `words` must be a module that [`Interface::read`](super::Interface::read) accepted.
     pub fn apply(mut self, words: &[u32]) -> Vec<u32> {
-        let (header, mut rest) = words.split_at(HEADER_WORDS);
-        let mut edited = header.to_vec();
-        while let Some(&first) = rest.first() {
-            let instruction;
-            (instruction, rest) = rest.split_at((first >> 16) as usize);
+        let mut edited = words[..HEADER_WORDS].to_vec();
+        for (_, instruction) in instructions(words).flatten() {
             let operands = &instruction[1..];
-            match Op::from_u32(first & 0xffff) {
+            match Op::from_u32(instruction[0] & 0xffff) {
                 Some(Op::Decorate) => {
                     edited.append(&mut self.added);
                     if self.removed.contains(&[operands[0], operands[1]]) {

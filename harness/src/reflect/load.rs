@@ -1,5 +1,7 @@
 //! Words from any file in, a parsed module out. What rspirv would panic on is refused first.
 
+use std::iter;
+
 use rspirv::dr::{self, Module};
 use rspirv::spirv::Op;
 
@@ -14,22 +16,38 @@ const NOT_FOLDABLE: [Op; 4] = [
 ];
 
 pub(super) fn load(words: &[u32]) -> Result<Module, String> {
-    let mut at = HEADER_WORDS;
-    while let Some(&first) = words.get(at) {
-        let malformed = |problem| format!("the instruction at byte {} {problem}", at * 4);
-        let instruction = words.get(at..at + (first >> 16) as usize);
-        match instruction.ok_or_else(|| malformed("is cut short"))? {
-            [] => return Err(malformed("has a length of zero")),
-            &[_, _, _, folded, ..]
-                if first & 0xffff == Op::SpecConstantOp as u32
-                    && Op::from_u32(folded).is_none_or(|op| NOT_FOLDABLE.contains(&op)) =>
-            {
-                return Err(malformed("names an operation that cannot be specialised"));
-            }
-            instruction => at += instruction.len(),
+    for instruction in instructions(words) {
+        if let (at, &[first, _, _, folded, ..]) = instruction?
+            && first & 0xffff == Op::SpecConstantOp as u32
+            && Op::from_u32(folded).is_none_or(|op| NOT_FOLDABLE.contains(&op))
+        {
+            return Err(malformed(
+                at,
+                "names an operation that cannot be specialised",
+            ));
         }
     }
     dr::load_words(words).map_err(|error| error.to_string())
+}
+
+/// Each instruction, with the index of its first word. An error is the last item.
+pub(super) fn instructions(words: &[u32]) -> impl Iterator<Item = Result<(usize, &[u32]), String>> {
+    let read = |at: usize| {
+        let length = *words.get(at)? as usize >> 16;
+        Some(match words.get(at..at + length) {
+            None => Err(malformed(at, "is cut short")),
+            Some([]) => Err(malformed(at, "has a length of zero")),
+            Some(instruction) => Ok((at, instruction)),
+        })
+    };
+    iter::successors(read(HEADER_WORDS), move |last| {
+        let (at, instruction) = last.as_ref().ok()?;
+        read(at + instruction.len())
+    })
+}
+
+fn malformed(at: usize, problem: &str) -> String {
+    format!("the instruction at byte {} {problem}", at * 4)
 }
 
 #[cfg(test)]
