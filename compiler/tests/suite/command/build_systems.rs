@@ -16,7 +16,6 @@ add_custom_target(shaders ALL DEPENDS ${modules})
 "#;
 
 #[test]
-#[ignore = "needs cmake and ninja"]
 fn a_project_for_glslang_builds_and_rebuilds() {
     builds_and_rebuilds(
         "glslangValidator",
@@ -25,7 +24,6 @@ fn a_project_for_glslang_builds_and_rebuilds() {
 }
 
 #[test]
-#[ignore = "needs cmake and ninja"]
 fn a_project_for_dxc_builds_and_rebuilds() {
     builds_and_rebuilds(
         "dxc",
