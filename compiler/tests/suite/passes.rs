@@ -3,7 +3,7 @@
 use hlslc::{Form, Options};
 use insta::assert_snapshot;
 
-use crate::shaders::{compile, compile_with, errors, print, print_with};
+use crate::shaders::{compile, compile_with, errors, errors_with, print, print_with};
 
 /// A compute shader with one buffer, `io`.
 fn shader(declarations: &str, body: &str) -> String {
@@ -267,6 +267,27 @@ fn a_loop_is_unrolled_to_make_an_offset_constant() {
         "float sum = 0; for (int x = -1; x <= 1; x++) sum += tap(x); io[0] = sum;",
     );
     assert_eq!(text.matches("Sample {").count(), 3, "{text}");
+}
+
+#[test]
+fn a_loop_too_long_to_unroll_is_not_told_to_have_constant_bounds() {
+    let mut options = Options::default();
+    options.shader_model = Some((6, 0));
+    let message = |bound: &str| {
+        let source = format!(
+            "Texture2D<float> image; SamplerState point_sampler; RWStructuredBuffer<float> io;
+            [numthreads(1, 1, 1)] void main() {{
+                for (int x = 0; x < {bound}; x++)
+                    io[0] += image.SampleLevel(point_sampler, 0.5, 0, int2(x & 3, 0));
+            }}"
+        );
+        errors_with(&source, &options)
+    };
+    let (long, unknown) = (message("1000000"), message("io[1]"));
+    assert!(long.contains("too long to unroll"), "{long}");
+    assert!(!long.contains("constant bounds"), "{long}");
+    assert!(unknown.contains("constant bounds"), "{unknown}");
+    assert!(!unknown.contains("too long"), "{unknown}");
 }
 
 #[test]

@@ -85,6 +85,8 @@ pub(crate) struct Function {
     pub labels: u32,
     /// It stays in the module even if nothing calls it.
     pub kept: bool,
+    /// Unrolling stopped at its limit, with passes of a loop still to go.
+    pub is_unrolled_in_part: bool,
     /// The position of its entry point in the module. Entry points share no function.
     pub entry: usize,
     pub site: Option<Handle<debug::Site>>,
@@ -344,6 +346,7 @@ impl Function {
             body: Region::new(),
             labels: 0,
             kept: false,
+            is_unrolled_in_part: false,
             entry: 0,
             site: None,
         }
@@ -359,6 +362,7 @@ impl Function {
     pub fn signature(&self) -> Self {
         Self {
             kept: self.kept,
+            is_unrolled_in_part: self.is_unrolled_in_part,
             entry: self.entry,
             site: self.site,
             ..Self::new(self.name, self.span, self.parameters.clone(), self.result)

@@ -4,6 +4,7 @@
 use super::resources::used_operands;
 use crate::base::arena::Handle;
 use crate::base::diagnostic::{Report, Reports};
+use crate::base::limits;
 use crate::middle::ir::{Code, Function, Instruction, Module, Root, Value, for_each_instruction};
 use crate::middle::lower::misplaced_atomic;
 use crate::middle::passes::codes;
@@ -106,12 +107,19 @@ fn fault(module: &Module, function: &Function, handle: Handle<Instruction>) -> O
             })
         }
         _ => has_variable_offset(code, operands).then(|| {
-            Report::error(
-                codes::VARIABLE_OFFSET,
-                span,
-                "a sampling offset must be a constant",
-            )
-            .help("use shader model 6.7, or compute it in a loop whose bounds are constant")
+            let message = "a sampling offset must be a constant";
+            let report = Report::error(codes::VARIABLE_OFFSET, span, message);
+            match function.is_unrolled_in_part {
+                true => report
+                    .note(format!(
+                        "a loop is too long to unroll: the limit is {} added instructions",
+                        limits::UNROLLED_INSTRUCTIONS
+                    ))
+                    .help("use shader model 6.7, or a shorter loop"),
+                false => report.help(
+                    "use shader model 6.7, or compute it in a loop that has constant bounds and no `[loop]`",
+                ),
+            }
         }),
     }
 }

@@ -232,6 +232,7 @@ impl Simplifier<'_> {
         self.block(whole, |this| {
             while this.budget > 0 && this.unrolled_pass(cycle, whole) {}
             if !this.builder.is_closed() {
+                this.builder.function.is_unrolled_in_part |= this.budget == 0;
                 this.rolled(cycle);
             }
         });
