@@ -38,7 +38,12 @@ need_program() {
 # Metal and DX12 come with their systems. On Linux, Vulkan needs a driver.
 # need_adapter CARGO_TARGETS, which are those that the caller needs, so that nothing is built twice.
 need_adapter() {
-    cargo build "$@"
+    if [[ -t 2 ]]; then
+        cargo build "$@"
+    else
+        echo "Building, which takes a few minutes the first time." >&2
+        cargo build --quiet "$@"
+    fi
     local program=${CARGO_TARGET_DIR:-target}/debug/shadeproof
     if [[ $(uname) == Linux ]] && ! "$program" adapters 2>/dev/null | grep -i vulkan >/dev/null; then
         install "Vulkan adapter" "mesa-vulkan-drivers libvulkan1" \

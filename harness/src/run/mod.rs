@@ -12,7 +12,6 @@ mod reproduce;
 mod select;
 mod terminal;
 
-use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::panic;
 use std::path::PathBuf;
@@ -253,7 +252,7 @@ impl Session {
             return Ok(());
         };
         self.terminal.finish()?;
-        summarise(&recorder.tests().collect::<Vec<_>>(), planned);
+        (self.terminal).summarise(&recorder.tests().collect::<Vec<_>>(), planned)?;
         recorder.finish(planned)
     }
 }
@@ -264,41 +263,4 @@ fn failure_message(test: &Test) -> String {
         message += &format!("\nThe worker printed:\n{stderr}");
     }
     message
-}
-
-/// Says on standard error what libtest's closing line cannot.
-fn summarise(tests: &[&Test], planned: usize) {
-    for test in tests.iter().filter(|test| test.outcome == Outcome::Flake) {
-        eprintln!(
-            "flake: {}: {}",
-            test.name(),
-            test.reason.as_deref().unwrap_or_default()
-        );
-    }
-    let passed = tests.iter().filter(|test| test.outcome == Outcome::Pass);
-    let notes = passed.flat_map(|test| test.notes.iter().map(|note| (test.case.as_str(), note)));
-    for (case, note) in notes.collect::<BTreeSet<_>>() {
-        eprintln!("note: {case}: {note}");
-    }
-    let counts: Vec<_> = (Outcome::ALL.iter())
-        .map(|&outcome| {
-            (
-                tests.iter().filter(|test| test.outcome == outcome).count(),
-                outcome.word(),
-            )
-        })
-        .filter(|&(count, _)| count > 0)
-        .map(|(count, word)| format!("{count} {word}"))
-        .collect();
-    let is_plain =
-        |test: &&Test| matches!(test.outcome, Outcome::Pass | Outcome::Fail | Outcome::Skip);
-    if tests.len() < planned {
-        eprintln!(
-            "\ninterrupted after {} of {planned} tests: {}",
-            tests.len(),
-            counts.join(", ")
-        );
-    } else if !tests.iter().all(is_plain) {
-        eprintln!("outcomes: {}", counts.join(", "));
-    }
 }

@@ -2,7 +2,9 @@
 //!
 //! libtest's output is the default. On a terminal its line for each test would scroll away what
 //! matters, so there it goes to a file, a progress bar takes its place, and its ending is shown.
+//! `--summary` does the same anywhere, and ends with counts in place of libtest's closing lines.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, IsTerminal};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -27,6 +29,9 @@ pub(crate) struct Libtest {
     /// The same as `--format terse`
     #[arg(short, long, conflicts_with = "format")]
     quiet: bool,
+    /// Prints only the failures, and the counts for each adapter and route
+    #[arg(long, conflicts_with_all = ["format", "quiet"], help_heading = "Options")]
+    summary: bool,
     /// When to use colour
     #[arg(long, value_name = "WHEN")]
     color: Option<ColorSetting>,
@@ -44,19 +49,23 @@ pub(crate) struct Libtest {
 pub(super) struct Terminal {
     bar: ProgressBar,
     log: Option<NamedTempFile>,
+    is_summary: bool,
 }
 
 impl Terminal {
     pub fn new(flags: &Libtest, tests: usize) -> io::Result<Self> {
         let is_watched = io::stdout().is_terminal() && io::stderr().is_terminal();
-        if !is_watched || flags.quiet || flags.format.is_some() {
-            let (bar, log) = (ProgressBar::hidden(), None);
-            return Ok(Self { bar, log });
-        }
+        let has_bar = is_watched && !flags.quiet && flags.format.is_none();
         let style = ProgressStyle::with_template("{bar:32} {pos}/{len} {elapsed} {wide_msg}");
         Ok(Self {
-            bar: ProgressBar::new(tests as u64).with_style(style.expect("a valid template")),
-            log: Some(NamedTempFile::new()?),
+            bar: match has_bar {
+                true => ProgressBar::new(tests as u64).with_style(style.expect("a valid template")),
+                false => ProgressBar::hidden(),
+            },
+            log: (has_bar || flags.summary)
+                .then(NamedTempFile::new)
+                .transpose()?,
+            is_summary: flags.summary,
         })
     }
 
@@ -95,9 +104,63 @@ impl Terminal {
         self.bar.finish_and_clear();
         if let Some(log) = &self.log {
             let text = crate::read::read_text(log.path())?;
-            let ending = text.find("\nfailures:\n").or(text.find("\ntest result: "));
-            print!("{}", &text[ending.unwrap_or(text.len())..]);
+            let closing = text.rfind("\ntest result: ").unwrap_or(text.len());
+            let start = text.find("\nfailures:\n").unwrap_or(closing);
+            let end = if self.is_summary { closing } else { text.len() };
+            super::print(&text[start.min(end)..end])?;
         }
         Ok(())
     }
+
+    /// Says what libtest's closing line cannot, on standard error unless it stands in for that line.
+    pub fn summarise(&self, tests: &[&Test], planned: usize) -> io::Result<()> {
+        for test in tests.iter().filter(|test| test.outcome == Outcome::Flake) {
+            let reason = test.reason.as_deref().unwrap_or_default();
+            eprintln!("flake: {}: {reason}", test.name());
+        }
+        if self.is_summary {
+            super::print(&summary(tests))?;
+        } else {
+            let passed = tests.iter().filter(|test| test.outcome == Outcome::Pass);
+            let notes = passed.flat_map(|test| test.notes.iter().map(|note| (&test.case, note)));
+            for (case, note) in notes.collect::<BTreeSet<_>>() {
+                eprintln!("note: {case}: {note}");
+            }
+        }
+        let is_plain =
+            |test: &&Test| matches!(test.outcome, Outcome::Pass | Outcome::Fail | Outcome::Skip);
+        let (count, outcomes) = (tests.len(), outcomes(tests));
+        if count < planned {
+            eprintln!("\ninterrupted after {count} of {planned} tests: {outcomes}");
+        } else if !self.is_summary && !tests.iter().all(is_plain) {
+            eprintln!("outcomes: {outcomes}");
+        }
+        Ok(())
+    }
+}
+
+/// A line for each adapter and route, and one for the whole.
+fn summary(tests: &[&Test]) -> String {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for &test in tests {
+        let name = format!("{} by {}", test.adapter, test.route);
+        groups.entry(name).or_default().push(test);
+    }
+    let line = |(name, tests): (&String, &Vec<_>)| format!("{name}: {}\n", outcomes(tests));
+    let lines = String::from_iter(groups.iter().map(line));
+    let failed = tests.iter().filter(|test| test.outcome.is_failure());
+    format!(
+        "{lines}{} of {} tests failed\n",
+        failed.count(),
+        tests.len()
+    )
+}
+
+/// Such as `7 pass, 1 skip`.
+fn outcomes(tests: &[&Test]) -> String {
+    let counts = Outcome::ALL.iter().filter_map(|&outcome| {
+        let count = tests.iter().filter(|test| test.outcome == outcome).count();
+        (count > 0).then(|| format!("{count} {}", outcome.word()))
+    });
+    counts.collect::<Vec<_>>().join(", ")
 }

@@ -51,6 +51,26 @@ fn a_failure_shows_both_values_and_leaves_a_folder_that_reproduces_it() {
 }
 
 #[test]
+fn a_summary_has_the_failures_and_the_counts_and_no_more() {
+    let suite = Sandbox::new();
+    suite.case("a/right", DOUBLE, RIGHT);
+    let output = suite.run_command(&["--summary"]).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    let lines = Vec::from_iter(text.lines());
+    assert!(lines[0].ends_with(": 1 pass"), "{text}");
+    assert_eq!(lines[1..], ["0 of 1 tests failed"]);
+
+    suite.case("a/wrong", DOUBLE, WRONG);
+    suite.run(&["--summary"]).expect(
+        101,
+        &[
+            "1 of 2 values differ",
+            ": 1 pass, 1 fail\n1 of 2 tests failed\n",
+        ],
+    );
+}
+
+#[test]
 fn a_wrong_image_leaves_three_pictures() {
     let suite = Sandbox::new();
     let expected =
