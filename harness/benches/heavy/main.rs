@@ -1,8 +1,8 @@
-//! How fast hlslc's modules run, as a ratio to glslang's on the same adapter, and what `--exact`
+//! How fast hlslc's modules run, as a ratio to DXC's and glslang's on the same adapter, and what `--exact`
 //! costs.
 //!
-//! `cargo bench --bench heavy -- --adapter NAME` gives its arguments to `shadeproof run`. `glslang`
-//! must be on the PATH. The compilers take turns, and each one's quickest run counts.
+//! `cargo bench --bench heavy -- --adapter NAME` gives its arguments to `shadeproof run`. `dxc` and
+//! `glslang` must be on the PATH. The compilers take turns, and each one's quickest run counts.
 
 use std::collections::BTreeMap;
 use std::process::{Command, Stdio};
@@ -10,8 +10,9 @@ use std::{env, fs};
 
 const ROUNDS: usize = 7;
 /// A compiler and a variant of each case.
-const BUILDS: [[&str; 2]; 3] = [
+const BUILDS: [[&str; 2]; 4] = [
     ["hlslc", "[plain]"],
+    ["dxc", "[plain]"],
     ["glslang", "[plain]"],
     ["hlslc", "[exact]"],
 ];
@@ -57,10 +58,11 @@ fn main() -> anyhow::Result<()> {
             times[turn] = seconds.min(times[turn]);
         }
     }
-    for (test, [ours, theirs, exact]) in quickest {
+    for (test, [ours, dxc, glslang, exact]) in quickest {
         println!(
-            "{test}: {:.3} times glslang's time ({ours:.3} and {theirs:.3} s), and {:.2} times as long with --exact",
-            ours / theirs,
+            "{test}: {ours:.3} s, {:.3} times DXC's time and {:.3} times glslang's; {:.2} times as long with --exact",
+            ours / dxc,
+            ours / glslang,
             exact / ours
         );
     }
