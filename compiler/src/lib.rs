@@ -23,6 +23,9 @@ mod model;
 #[doc(hidden)]
 pub use api::call as dxc_call;
 #[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use api::rehearsal;
+#[cfg(feature = "cli")]
 pub use api::run_program;
 pub use api::{Compiler, Error, ErrorKind, Form, Printed, Shader, Source};
 pub use back::listing::{MalformedModule, listing, words_from_bytes};

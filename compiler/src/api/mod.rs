@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::command::call;
 #[cfg(feature = "cli")]
-pub use self::command::run_program;
+pub use self::command::{rehearsal, run_program};
 pub use self::error::{Error, ErrorKind};
 use self::pipeline::Compilation;
 pub use self::products::{Form, Printed, Shader};

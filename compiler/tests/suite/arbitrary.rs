@@ -1,40 +1,178 @@
-//! Compiles bytes that may be anything. The mutation test and the fuzz targets share it.
+//! Compiles bytes that may be anything, under any of the four command lines. The mutation test and
+//! the fuzz targets share it.
 
-use hlslc::{
-    BufferLayout, Compiler, Conventions, Error, ErrorKind, Form, HlslVersion, Options, Source,
-    Target,
-};
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Mutex;
+
+use hlslc::rehearsal::Rehearsal;
+use hlslc::{Compiler, Error, ErrorKind, Options, Shader};
 
 use crate::shaders::validate;
 
 const EMPTY_ENTRY: &[u8] = b"\n[numthreads(1, 1, 1)] void main() {}\n";
 
-/// Panics unless the result is a valid module or a located error. Tells whether it was a module.
-/// The bits of `choices` choose among the options.
-pub fn compile(bytes: &[u8], choices: u8) -> bool {
-    let (text, options) = with_entry(bytes, options(choices));
-    match compiler().compile(Source::text("any.hlsl", &text), &options) {
-        Ok(shader) => {
-            // Inline SPIR-V passes its author's numbers on, whether or not they mean anything.
-            let source = String::from_utf8_lossy(&text);
-            if !source.contains("vk::ext_") && !source.contains("vk::Spirv") {
-                validate(&shader.to_bytes(), &options);
-            }
-            true
-        }
-        Err(error) => {
-            assert_is_the_shaders_fault(&error);
-            false
-        }
+/// What the suite's entry points are called, each with its profile and its extension.
+const ENTRIES: [[&str; 3]; 7] = [
+    ["vertex_main", "vs", "vert"],
+    ["hull_main", "hs", "tesc"],
+    ["domain_main", "ds", "tese"],
+    ["geometry_main", "gs", "geom"],
+    ["pixel_main", "ps", "frag"],
+    ["amplification_main", "as", "task"],
+    ["mesh_main", "ms", "mesh"],
+];
+
+/// The macros that many of the suite's shaders take.
+const DEFINES: [&str; 3] = [
+    "-DT=float3 -DTEXTURE=Texture2D -DLOCATION=float2 -DOFFSET=int2(1,-1)",
+    "-DT=int -DTEXTURE=Texture2DArray -DLOCATION=float3 -DOFFSET=int2(1,-1)",
+    "-DT=uint -DTEXTURE=TextureCube -DLOCATION=float3 -DPRIMITIVE=triangle -DCOUNT=3",
+];
+
+// In these tables, `|` parts the flags of which one at most is given.
+const NATIVE: &[&str] = &[
+    "--conventions glslang",
+    "--layout directx|--layout gl|--layout scalar",
+    "--hlsl-version 2016|--hlsl-version 2018|--hlsl-version 202x",
+    "--vulkan 1.1|--vulkan 1.2|--vulkan 1.3",
+    "--debug-info|--debug-info=without-source|-g|--strip",
+    "--message-format json|--color always",
+    "--enable-16bit-types",
+    "--row-major",
+    "--lower-typed-buffers",
+    "--invert-y",
+    "--exact",
+    "--no-optimise",
+    "--keep-unused",
+];
+const PRODUCTS: &str = "--emit spirv|--emit listing|--emit reflection|--emit tree|--emit ir|\
+    --emit wgsl|--emit msl|--target webgpu|--target webgpu";
+const DXC: &[&str] = &[
+    "-HV 2016|-HV 2018|-HV 202x",
+    "-fvk-use-dx-layout|-fvk-use-gl-layout|-fvk-use-scalar-layout",
+    "-fspv-target-env=vulkan1.1spirv1.4|-fspv-target-env=vulkan1.3|-fspv-target-env=universal1.5",
+    "-Zi|-fspv-debug=vulkan|-fspv-debug=vulkan-with-source",
+    "-fspv-extension=KHR|-fspv-extension=SPV_NV_ray_tracing|-fspv-extension=SPV_EXT_mesh_shader",
+    "-fspv-use-descriptor-heap|-fvk-bind-resource-heap 0 1|-fspv-flatten-resource-arrays",
+    "-fspv-preserve-bindings|-fspv-preserve-interface",
+    "-fvk-invert-y -fvk-use-dx-position-w|-fvk-stage-io-order=alpha",
+    "-fvk-support-nonzero-base-instance -fvk-support-nonzero-base-vertex",
+    "-fspv-enable-maximal-reconvergence|-denorm ftz|-Gis",
+    "-fspv-reflect|-fspv-use-unknown-image-format",
+    "-Gec|-flegacy-macro-expansion|-Zpr",
+    "-fspv-use-vulkan-memory-model",
+    "-enable-16bit-types",
+    "-Od",
+];
+const GLSLANG: &[&str] = &[
+    "--target-env vulkan1.1|--target-env vulkan1.2|--target-env vulkan1.3",
+    "-g|-gV|-gVS|-g0",
+    "-i|-H",
+    "--flatten-uniform-arrays|--auto-sampled-textures|--no-storage-format",
+    "--hlsl-iomap|--stb 4|--invert-y|-fhlsl_functionality1",
+    "--hlsl-enable-16bit-types",
+    "--hlsl-dx9-compatible",
+    "--keep-uncalled",
+    "-Od",
+];
+const GLSLC: &[&str] = &[
+    "--target-env=vulkan1.1|--target-env=vulkan1.3",
+    "-g|-O0|-Os",
+    "-S|-MD|-mfmt=c",
+    "-fpreserve-bindings|-fauto-combined-image-sampler",
+    "-fhlsl-16bit-types",
+];
+
+/// A linear congruential generator, with Knuth's constants.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn below(&mut self, count: usize) -> usize {
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) as usize % count
+    }
+
+    pub fn among<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    fn alternative<'a>(&mut self, choices: &'a str) -> &'a str {
+        self.among(&Vec::from_iter(choices.split('|')))
     }
 }
 
-/// Panics unless the result is text or a located error.
-pub fn print(bytes: &[u8], choices: u8, form: Form) {
-    let (text, options) = with_entry(bytes, options(choices));
-    if let Err(error) = compiler().print(Source::text("any.hlsl", &text), &options, form) {
-        assert_is_the_shaders_fault(&error);
+/// One of the four command lines, with some of its flags, for an entry point that `text` has.
+pub fn command_line(text: &str, random: &mut Random) -> String {
+    let mut entries = Vec::from_iter(ENTRIES.into_iter().filter(|row| text.contains(row[0])));
+    if entries.is_empty() {
+        let is_pixel = text.contains("SV_Target") && text.contains("main");
+        entries.push(match is_pixel {
+            true => ["main", "ps", "frag"],
+            false => ["main", "cs", "comp"],
+        });
     }
+    let [entry, profile, extension] = random.among(&entries);
+    let is_library = text.contains("[shader(");
+    let (mut line, flags) = match random.below(if is_library { 6 } else { 8 }) {
+        0..3 => {
+            let product = random.alternative(PRODUCTS);
+            let named = match random.below(3) {
+                _ if is_library => String::new(),
+                0 => entries
+                    .iter()
+                    .map(|row| format!(" -e {}", row[0]))
+                    .collect(),
+                _ => format!(" -e {entry}"),
+            };
+            (format!("hlslc {product}{named}"), NATIVE)
+        }
+        3..6 => {
+            let profile = if is_library { "lib" } else { profile };
+            let model = random.among(&[5, 6, 8]);
+            (format!("dxc -spirv -T {profile}_6_{model} -E {entry}"), DXC)
+        }
+        6 => (
+            format!("glslang -V --amb -S {extension} -e {entry}"),
+            GLSLANG,
+        ),
+        _ => (
+            format!(
+                "glslc -c -fauto-bind-uniforms -fshader-stage={extension} -fentry-point={entry}"
+            ),
+            GLSLC,
+        ),
+    };
+    for choices in flags {
+        if random.below(5) == 0 {
+            line = format!("{line} {}", random.alternative(choices));
+        }
+    }
+    format!("{line} {} any.hlsl", random.among(&DEFINES))
+}
+
+/// Whether a module was made, or `None` if `line` is refused. Panics unless the result is a valid
+/// module or a located error.
+pub fn compile(line: &str, bytes: &[u8]) -> Option<bool> {
+    let mut rehearsal = Rehearsal::new(line.split(' '))?;
+    let source = String::from_utf8_lossy(bytes);
+    // A text with no entry point gets an empty one, and its functions are compiled all the same.
+    let needs_entry = rehearsal.options().entry == "main"
+        && !source.contains("main")
+        && !source.contains("[shader(");
+    rehearsal.options().keep_uncalled |= needs_entry;
+    let text = [bytes, if needs_entry { EMPTY_ENTRY } else { b"" }].concat();
+    let (shader, error) = rehearsal.run(&compiler(), &text);
+    error.iter().for_each(assert_is_the_shaders_fault);
+    // Inline SPIR-V passes its author's numbers on, whether or not they mean anything.
+    let is_inline = source.contains("ext_") || source.contains("Spirv");
+    if let Some(shader) = shader.as_ref().filter(|_| !is_inline) {
+        validate_once(shader, rehearsal.options());
+    }
+    Some(shader.is_some())
 }
 
 /// It reads no files, whatever the text asks for.
@@ -47,53 +185,23 @@ fn compiler() -> Compiler {
     })
 }
 
-fn options(choices: u8) -> Options {
-    let chosen = |bit: u8| choices >> bit & 1 == 1;
-    let mut options = Options::default();
-    if chosen(0) {
-        options.conventions = Conventions::glslang();
-        options.conventions.automatic_bindings = true;
+/// Most damage leaves the module as it was, and `spirv-val` takes longer than compiling does.
+fn validate_once(shader: &Shader, options: &Options) {
+    static VALID: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
+    let mut hasher = DefaultHasher::new();
+    shader.words().hash(&mut hasher);
+    if !VALID.lock().unwrap().contains(&hasher.finish()) {
+        validate(&shader.to_bytes(), options);
+        VALID.lock().unwrap().insert(hasher.finish());
     }
-    if chosen(1) {
-        options.conventions.layout = BufferLayout::DirectX;
-    }
-    if chosen(2) {
-        options.version = HlslVersion::V2018;
-    }
-    if chosen(3) {
-        options.target = Target::Wgpu;
-    }
-    options.optimise = !chosen(4);
-    options.exact = chosen(5);
-    options.enable_16bit_types = chosen(6);
-    // Many cases take a type by this name.
-    let ty = if chosen(7) { "int" } else { "float3" };
-    options.defines.push(("T".into(), ty.into()));
-    options
-}
-
-/// A text with no entry point gets an empty one, and its functions are compiled all the same.
-fn with_entry(bytes: &[u8], mut options: Options) -> (Vec<u8>, Options) {
-    let text = String::from_utf8_lossy(bytes);
-    let mut entries = ["pixel_main", "vertex_main", "main"].into_iter();
-    match entries.find(|&entry| text.contains(entry)) {
-        Some(entry) => options.entry = entry.into(),
-        None => options.keep_uncalled = true,
-    }
-    let entry = if options.keep_uncalled {
-        EMPTY_ENTRY
-    } else {
-        b""
-    };
-    ([bytes, entry].concat(), options)
 }
 
 fn assert_is_the_shaders_fault(error: &Error) {
-    assert_eq!(error.kind(), ErrorKind::Rejected, "{error}");
-    let message = error.to_string();
-    let is_located = error
-        .diagnostics()
-        .iter()
-        .any(|each| each.location.is_some());
-    assert!(is_located || message.contains("entry point"), "{message}");
+    let is_refusal = matches!(error.kind(), ErrorKind::Rejected | ErrorKind::Translation);
+    assert!(is_refusal, "{error}");
+    let mut errors =
+        (error.diagnostics().iter()).filter(|each| each.severity == hlslc::Severity::Error);
+    let is_located =
+        errors.any(|each| each.location.is_some() || each.message.contains("entry point"));
+    assert!(is_located, "no location: {error}");
 }

@@ -231,7 +231,7 @@ fn a_view_of_a_native_heap_has_no_variable_to_describe() {
 #[test]
 fn the_suites_shaders_keep_their_interfaces() {
     let mut compared = 0;
-    for text in crate::mutation::suite_shaders() {
+    for text in crate::suite_shaders().concat() {
         let compile = |kind| {
             hlslc::Compiler::new().compile(hlslc::Source::text("a.hlsl", &text), &options(kind))
         };

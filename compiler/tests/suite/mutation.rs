@@ -1,33 +1,29 @@
 //! The suite's shaders, with seeded damage, give a valid module or a located error and never a
-//! crash. Set `MUTANTS` to try more than the usual number.
+//! crash, whatever the command line. Set `MUTANTS` to try more than the usual number.
 
-use std::fs;
 use std::panic::catch_unwind;
-use std::path::Path;
 
-use hlslc::Form;
+use crate::arbitrary::{self, Random};
 
-use crate::arbitrary;
-
-const USUAL_MUTANTS: u64 = 3000;
+const USUAL_MUTANTS: u64 = 4000;
 
 #[test]
 fn damaged_shaders_never_crash_the_compiler() {
     let count = std::env::var("MUTANTS").map_or(USUAL_MUTANTS, |text| text.parse().unwrap());
-    let shaders = suite_shaders();
-    let shaders: Vec<_> = shaders.iter().map(|text| tokens(text)).collect();
+    let areas = crate::suite_shaders();
+    let areas = areas
+        .iter()
+        .map(|area| area.iter().map(|text| tokens(text)).collect());
+    let areas: Vec<Vec<_>> = areas.collect();
     let (mut compiled, mut failures) = (0, Vec::new());
     for seed in 0..count {
         let mut random = Random(seed);
-        let text = mutant(&shaders, &mut random);
-        let choices = (random.below(256) & random.below(256)) as u8;
-        let outcome = catch_unwind(|| {
-            arbitrary::print(text.as_bytes(), choices, Form::Tree);
-            arbitrary::compile(text.as_bytes(), choices)
-        });
-        match outcome {
+        // Each area gets an equal share, since those with few shaders are no simpler.
+        let text = mutant(&areas[seed as usize % areas.len()], &mut random);
+        let line = arbitrary::command_line(&text, &mut random);
+        match catch_unwind(|| arbitrary::compile(&line, text.as_bytes()).expect("it is refused")) {
             Ok(is_module) => compiled += u64::from(is_module),
-            Err(_) => failures.push(format!("// seed {seed}, choices {choices:#010b}\n{text}")),
+            Err(_) => failures.push(format!("// seed {seed}: {line}\n{text}")),
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
@@ -35,17 +31,6 @@ fn damaged_shaders_never_crash_the_compiler() {
         compiled > count / 20,
         "only {compiled} mutants reached the last stage"
     );
-}
-
-pub fn suite_shaders() -> Vec<String> {
-    let areas = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shaders")).unwrap();
-    let files = areas.flat_map(|area| fs::read_dir(area.unwrap().path()).unwrap());
-    let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
-    paths.sort();
-    let texts = paths
-        .iter()
-        .filter_map(|path| fs::read_to_string(path).ok());
-    texts.filter(|text| !text.is_empty()).collect()
 }
 
 /// Words, and every other character by itself.
@@ -67,37 +52,28 @@ fn mutant(shaders: &[Vec<&str>], random: &mut Random) -> String {
     const NUMBERS: [&str; 7] = ["0", "1", "3", "-1", "65536", "4294967295", "1e39"];
     let is_type = |token: &str| TYPES.iter().any(|&ty| token.starts_with(ty));
     let is_number = |token: &str| token.starts_with(|first: char| first.is_ascii_digit());
+    let is_name = |token: &str| token.starts_with(char::is_alphabetic);
     let mut tokens = shaders[random.below(shaders.len())].clone();
     for _ in 0..=random.below(2) {
         let at = random.below(tokens.len());
         let mut next = |is_wanted: &dyn Fn(&str) -> bool, choices: &[&'static str]| {
             let found = (at..tokens.len()).find(|&index| is_wanted(tokens[index]));
-            (found.unwrap_or(at), choices[random.below(choices.len())])
+            (found.unwrap_or(at), random.among(choices))
         };
         let (ty, number) = (next(&is_type, &TYPES), next(&is_number, &NUMBERS));
         let other = &shaders[random.below(shaders.len())];
         let from = random.below(other.len());
-        match random.below(8) {
+        let word = (at..tokens.len()).find(|&index| is_name(tokens[index]));
+        let names = Vec::from_iter(other.iter().copied().filter(|token| is_name(token)));
+        match random.below(10) {
             0..=2 => tokens[ty.0] = ty.1,
             3 => tokens[number.0] = number.1,
             4 => tokens[at] = "",
             5 => tokens[at] = tokens[random.below(tokens.len())],
             6 => tokens[at] = other[from],
+            7 | 8 if !names.is_empty() => tokens[word.unwrap_or(at)] = random.among(&names),
             _ => drop(tokens.splice(at..at, other[from..].iter().copied().take(12))),
         }
     }
     tokens.concat()
-}
-
-struct Random(u64);
-
-impl Random {
-    /// A linear congruential generator, with Knuth's constants.
-    fn below(&mut self, count: usize) -> usize {
-        self.0 = self
-            .0
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % count
-    }
 }

@@ -80,6 +80,7 @@ pub fn warnings(source: &str) -> String {
 #[track_caller]
 pub fn validate(module: &[u8], options: &Options) {
     let environment = match options.vulkan {
+        _ if options.linkage => "spv1.6",
         // Mesh and ray-tracing stages raise the version of SPIR-V.
         VulkanVersion::V1_0 | VulkanVersion::V1_1 if module[5] == 4 => "vulkan1.1spv1.4",
         // The default packing needs relaxed block layout, which Vulkan 1.1 made core.

@@ -1,4 +1,4 @@
-//! The readers of all three formats of case file.
+//! The readers of every format of case file: our own, offload-test-suite's, vkd3d's and Amber's.
 
 #![no_main]
 

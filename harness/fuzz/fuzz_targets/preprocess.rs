@@ -2,8 +2,13 @@
 
 #![no_main]
 
-use shadeproof_fuzz::{arbitrary, choices};
+use shadeproof_fuzz::arbitrary;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    arbitrary::print(bytes, choices(bytes), hlslc::Form::Preprocessed);
+    let lines = [
+        "hlslc --emit preprocessed any.hlsl",
+        "dxc -P -flegacy-macro-expansion any.hlsl",
+        "glslang -E any.hlsl",
+    ];
+    arbitrary::compile(lines[bytes.len() % lines.len()], bytes).expect("it is refused");
 });

@@ -31,6 +31,34 @@ fn a_project_for_dxc_builds_and_rebuilds() {
     );
 }
 
+#[test]
+fn ninja_reads_back_every_path_of_a_depfile() {
+    let rules = format!(
+        "rule hlslc\n  command = {HLSLC} a.hlsl -I lib -o $out --depfile a.d\n  depfile = a.d\n\
+         build 12$:30.spv: hlslc\n"
+    );
+    let headers = ["a:b.h", "c: d.h", "$#.h"];
+    let includes = headers.map(|name| format!("#include <{name}>\n")).concat();
+    let project = Project::new(&[("build.ninja", &rules), ("a.hlsl", &(includes + PIXEL))]);
+    for name in headers {
+        project.write(&format!("lib/{name}"), "");
+    }
+    let compiles = || {
+        let run = project.run_program(Path::new("ninja"), "-j1", "");
+        assert_eq!(run.status, 0, "{run:?}");
+        !run.output.contains("no work to do")
+    };
+    assert!(compiles());
+    // Make takes the first colon without a backslash for the end of the targets.
+    let rule = r"12\:30.spv: a.hlsl lib/a\:b.h lib/c\:\ d.h lib/$$\#.h";
+    assert_eq!(project.text("a.d").trim_end(), rule);
+    assert!(!compiles());
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
+    let changed = fs::File::open(project.path("lib/a:b.h")).unwrap();
+    changed.set_modified(later).unwrap();
+    assert!(compiles());
+}
+
 fn builds_and_rebuilds(tool: &str, arguments: &str) {
     let lit = "#include \"light.h\"\nfloat4 main() : SV_Target { return LIGHT; }\n";
     let project = Project::new(&[

@@ -86,6 +86,14 @@ fn a_depfile_lists_each_include_once_and_escapes_it() {
 }
 
 #[test]
+fn an_array_is_named_by_code_points_where_its_file_has_no_ascii() {
+    let project = Project::new(&[("色.hlsl", COMPUTE), ("-_.hlsl", COMPUTE)]);
+    assert_has(&project.succeed("色.hlsl --emit c"), " u8272_spv[");
+    assert_has(&project.succeed("色.hlsl --emit rust"), " U8272: ");
+    assert_has(&project.succeed("./-_.hlsl --emit rust"), " U002D_U005F: ");
+}
+
+#[test]
 fn arrays_and_listings_hold_the_module() {
     let project = Project::new(&[("2d-blur.hlsl", COMPUTE)]);
     project.succeed("2d-blur.hlsl");

@@ -58,6 +58,16 @@ pub(crate) fn checked_name(name: &str) -> Result<String, String> {
     }
 }
 
+/// `stem`, unless nothing of it would be left in an identifier. Then its code points stand for it:
+/// `u8272` for `色`.
+pub(crate) fn legible(stem: &str) -> String {
+    if stem.contains(|letter: char| letter.is_ascii_alphanumeric()) {
+        return stem.to_owned();
+    }
+    let points = stem.chars().map(|letter| format!("u{:04x}", letter as u32));
+    points.collect::<Vec<_>>().join("_")
+}
+
 /// The identifier nearest to `text`: `blur_frag` for `blur.frag`.
 pub(crate) fn identifier(text: &str) -> String {
     let name = text.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");

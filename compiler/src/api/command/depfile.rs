@@ -13,8 +13,20 @@ pub(crate) fn rule(target: &str, files: &[PathBuf]) -> String {
 }
 
 pub(crate) fn escape(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    path.replace(' ', "\\ ")
-        .replace('#', "\\#")
-        .replace('$', "$$")
+    let mut text = String::new();
+    let mut backslashes = 0;
+    for letter in path.to_string_lossy().chars() {
+        match letter {
+            // A backslash is itself, except in a run that ends at a space.
+            ' ' => text += &"\\".repeat(backslashes + 1),
+            '#' => text.push('\\'),
+            '$' => text.push('$'),
+            // On Windows it follows a drive's letter, which the readers there expect as it is.
+            ':' if !cfg!(windows) => text.push('\\'),
+            _ => {}
+        }
+        backslashes = if letter == '\\' { backslashes + 1 } else { 0 };
+        text.push(letter);
+    }
+    text
 }

@@ -69,15 +69,7 @@ impl Job {
     }
 
     pub(crate) fn run(&self, compiler: &Compiler, reporter: &Reporter) -> Outcome {
-        let mut work = Work {
-            job: self,
-            compiler,
-            text: Vec::new(),
-            shader: None,
-            warnings: Vec::new(),
-            files: None,
-            streamed: Vec::new(),
-        };
+        let mut work = Work::new(self, compiler, Vec::new());
         let failure = work.finish().err();
         let said = reporter.report(&self.input, &work.warnings, failure.as_ref());
         let mut printed = Vec::new();
@@ -126,22 +118,41 @@ impl Encoding {
 }
 
 /// A job under way.
-struct Work<'a> {
+pub(super) struct Work<'a> {
     job: &'a Job,
     compiler: &'a Compiler,
     /// What was read from standard input.
     text: Vec<u8>,
-    shader: Option<Shader>,
-    warnings: Vec<Diagnostic>,
+    pub shader: Option<Shader>,
+    pub warnings: Vec<Diagnostic>,
     files: Option<Vec<PathBuf>>,
     streamed: Vec<(Destination, Vec<u8>)>,
 }
 
-impl Work<'_> {
+impl<'a> Work<'a> {
+    pub(super) fn new(job: &'a Job, compiler: &'a Compiler, text: Vec<u8>) -> Self {
+        Self {
+            job,
+            compiler,
+            text,
+            shader: None,
+            warnings: Vec::new(),
+            files: None,
+            streamed: Vec::new(),
+        }
+    }
+
     fn finish(&mut self) -> Result<(), Failure> {
         if let Input::Standard(_) = self.job.input {
             io::stdin().read_to_end(&mut self.text).map_err(other)?;
         }
+        (self.products()?.iter())
+            .try_for_each(|(destination, bytes)| destination.write(bytes))
+            .map_err(Failure::Other)
+    }
+
+    /// Makes every product, and returns those that go to files.
+    pub(super) fn products(&mut self) -> Result<Vec<(&'a Destination, Vec<u8>)>, Failure> {
         if self.job.outputs.is_empty() {
             self.make(&Product::Text(Form::Nothing))?;
         }
@@ -153,10 +164,7 @@ impl Work<'_> {
                 _ => self.streamed.push((destination.clone(), bytes)),
             }
         }
-        files
-            .iter()
-            .try_for_each(|(destination, bytes)| destination.write(bytes))
-            .map_err(Failure::Other)
+        Ok(files)
     }
 
     fn make(&mut self, product: &Product) -> Result<Vec<u8>, Failure> {

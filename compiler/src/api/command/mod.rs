@@ -14,6 +14,8 @@ mod destination;
 mod flags;
 mod job;
 mod plan;
+#[cfg(feature = "cli")]
+pub mod rehearsal;
 mod reporter;
 
 use std::ffi::{OsStr, OsString};
@@ -32,23 +34,7 @@ const VERSION: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
 /// name. It is meant to be a `main`: it prints, writes files and leaves its memory to the exit.
 #[cfg(feature = "cli")]
 pub fn run_program(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-    let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let program = arguments.first().map(Path::new).and_then(Path::file_stem);
-    let (tool, skipped) = if let Some(tool) = program.and_then(tool_named) {
-        (tool, 1)
-    } else if let Some(tool) = arguments.get(1).and_then(|first| tool_named(first)) {
-        (tool, 2)
-    } else {
-        (Tool::Native, 0)
-    };
-    arguments.drain(..skipped);
-
-    let request = match tool {
-        Tool::Native => flags::native::parse(arguments),
-        Tool::Dxc => Arguments::new(arguments).and_then(flags::dxc::parse),
-        Tool::Glslang => Arguments::new(arguments).and_then(flags::glslang::parse),
-        Tool::Glslc => Arguments::new(arguments).and_then(flags::glslc::parse),
-    };
+    let (tool, request) = read(arguments.into_iter().map(Into::into).collect());
     let status = request.and_then(|request| match request {
         Request::Run(plan) => plan.run(),
         Request::Print(text) => Destination::StandardOutput
@@ -65,6 +51,28 @@ pub fn run_program(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> 
         destination::say(&tool.complaint(&problem));
         tool.usage_status()
     }))
+}
+
+/// Whose command line this is, and what it asks for. Nothing is written.
+#[cfg(feature = "cli")]
+fn read(mut arguments: Vec<OsString>) -> (Tool, Result<Request, String>) {
+    let program = arguments.first().map(Path::new).and_then(Path::file_stem);
+    let (tool, skipped) = if let Some(tool) = program.and_then(tool_named) {
+        (tool, 1)
+    } else if let Some(tool) = arguments.get(1).and_then(|first| tool_named(first)) {
+        (tool, 2)
+    } else {
+        (Tool::Native, 0)
+    };
+    arguments.drain(..skipped);
+
+    let request = match tool {
+        Tool::Native => flags::native::parse(arguments),
+        Tool::Dxc => Arguments::new(arguments).and_then(flags::dxc::parse),
+        Tool::Glslang => Arguments::new(arguments).and_then(flags::glslang::parse),
+        Tool::Glslc => Arguments::new(arguments).and_then(flags::glslc::parse),
+    };
+    (tool, request)
 }
 
 /// Returns the status of `program`.

@@ -4,7 +4,9 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
+use std::fs;
 use std::mem::ManuallyDrop;
+use std::path::PathBuf;
 
 use crate::Compiler;
 #[cfg(feature = "cli")]
@@ -30,6 +32,8 @@ pub(crate) struct Plan {
     pub reporter: Reporter,
     /// The most threads to use; zero is one for each core.
     pub threads: usize,
+    /// A folder to make for the outputs.
+    pub folder: Option<PathBuf>,
 }
 
 impl Plan {
@@ -38,6 +42,7 @@ impl Plan {
             jobs,
             reporter,
             threads: 0,
+            folder: None,
         }
     }
 
@@ -45,6 +50,10 @@ impl Plan {
     #[cfg(feature = "cli")]
     pub(crate) fn run(self) -> Result<u8, String> {
         self.refuse_to_lose_files()?;
+        if let Some(folder) = &self.folder {
+            fs::create_dir_all(folder)
+                .map_err(|error| format!("cannot make {}: {error}", folder.display()))?;
+        }
         // The process ends next, which frees the lexed files faster than dropping them would.
         let compiler = ManuallyDrop::new(Compiler::new());
         let run = |job: &Job| job.run(&compiler, &self.reporter);

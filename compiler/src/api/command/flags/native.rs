@@ -1,9 +1,9 @@
 //! hlslc's own command line.
 
+use std::env;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use crate::{
     BufferLayout, Conventions, DebugInformation, EntryPoints, Form, HlslVersion, Options, Shift,
@@ -234,12 +234,13 @@ pub(crate) fn parse(arguments: Vec<OsString>) -> Result<Request, String> {
         ));
     }
     let options = command.options();
-    let folder = command.output_folder()?;
+    let folder = command.output_folder();
     let job = |path: &PathBuf| command.job(path, options.clone(), folder);
     Ok(Request::Run(Plan {
         jobs: command.inputs.iter().map(job).collect::<Result<_, _>>()?,
         reporter: command.messages.reporter(),
         threads: command.jobs.unwrap_or(0),
+        folder: folder.map(Path::to_owned),
     }))
 }
 
@@ -255,18 +256,13 @@ impl Command {
         options
     }
 
-    /// The folder that `-o` names, made if need be.
-    fn output_folder(&self) -> Result<Option<&Path>, String> {
-        let Some(path) = self.output.output.as_deref() else {
-            return Ok(None);
-        };
+    /// The folder that `-o` names, which need not exist yet.
+    fn output_folder(&self) -> Option<&Path> {
+        let path = self.output.output.as_deref()?;
         let ends_in_slash = path.to_string_lossy().ends_with(std::path::is_separator);
         let is_stream = Destination::named(path).path().is_none();
-        if ends_in_slash || (self.inputs.len() > 1 && !is_stream && !path.exists()) {
-            fs::create_dir_all(path)
-                .map_err(|error| format!("cannot make {}: {error}", path.display()))?;
-        }
-        Ok(path.is_dir().then_some(path))
+        let is_new = self.inputs.len() > 1 && !is_stream && !path.exists();
+        (ends_in_slash || is_new || path.is_dir()).then_some(path)
     }
 
     fn job(&self, path: &Path, mut options: Options, folder: Option<&Path>) -> Result<Job, String> {
@@ -399,6 +395,7 @@ impl OutputFlags {
 
     /// The product, and the extension of a file that holds it.
     fn product(&self, shader: &str) -> Option<(Product, &'static str)> {
+        let shader = array::legible(shader);
         let array = |make: fn(String) -> Array, default: &str| {
             let name = self.array_name.clone();
             let name = name.unwrap_or_else(|| array::identifier(default));

@@ -1,0 +1,7 @@
+//! The harness's own parser of HLSL, its printer and its evaluator.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    shadeproof::fuzzing::evaluate(&String::from_utf8_lossy(bytes));
+});
