@@ -1,6 +1,7 @@
 //! The library's time for one compile, to watch from change to change.
 
 #[path = "../program/benches/ratios/inputs.rs"]
+#[expect(dead_code, reason = "nothing here is read from generated files")]
 mod inputs;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};

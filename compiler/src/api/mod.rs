@@ -96,7 +96,7 @@ impl Compiler {
     ) -> Result<Printed, Error> {
         let mut options = options.clone();
         // Uncalled functions are otherwise left unexpanded.
-        options.keep_uncalled |= form == Form::Tree;
+        options.keep_uncalled |= form == Form::Tree && !options.reached_only;
         let (text, record) = self.run(&source, &options, |compilation| compilation.text(form))?;
         Ok(Printed { text, record })
     }

@@ -14,15 +14,20 @@ use crate::base::diagnostic::{Reports, Severity};
 use crate::base::options::{EntryPoints, Options};
 use crate::base::source::{IncludeRequest, Includes, SourceFile};
 use crate::base::symbol::Symbols;
+use crate::front::check::Unreadable;
+use crate::front::parse::Bodies;
 use crate::front::preprocess::{LineMarkers, Preprocessed, preprocess};
 use crate::front::{check, expand, parse};
 use crate::middle::{ir, lower, passes};
 use crate::model::reflection::Reflection;
 use crate::model::tree::{self, Program};
 
+/// The bytes of source whose names a compilation starts with room for.
+const USUAL_SOURCE: usize = 16 << 10;
+
 /// One shader on its way through the stages. Each method runs them as far as its result, and
 /// gives `None` once there is an error in the reports. It makes one result, since the tokens are
-/// freed once they are parsed.
+/// freed once they are checked.
 pub(super) struct Compilation<'a> {
     options: &'a Options,
     symbols: Symbols,
@@ -134,7 +139,7 @@ impl<'a> Compilation<'a> {
     }
 
     fn start(file: &SourceFile, includes: &dyn Includes, options: &'a Options) -> Self {
-        let (mut symbols, mut reports) = (Symbols::new(), Reports::new());
+        let (mut symbols, mut reports) = (Symbols::for_text(USUAL_SOURCE), Reports::new());
         let source = preprocess(file, includes, options, &mut symbols, &mut reports);
         Self {
             options,
@@ -146,22 +151,8 @@ impl<'a> Compilation<'a> {
 
     fn tree(&mut self) -> Option<Program> {
         self.no_errors()?;
-        let syntax = parse::parse(
-            &self.source,
-            &mut self.symbols,
-            self.options,
-            &mut self.reports,
-        );
+        let mut program = self.checked(Bodies::Later)?;
         self.source.tokens = Vec::new();
-        self.no_errors()?;
-        let mut program = check::check(
-            &syntax,
-            &mut self.symbols,
-            self.options,
-            &mut self.reports,
-            expand::entry::choose,
-        );
-        drop(syntax);
         self.no_errors()?;
         expand::expand(
             &mut program,
@@ -170,6 +161,24 @@ impl<'a> Compilation<'a> {
             &mut self.reports,
         );
         self.no_errors().map(|()| program)
+    }
+
+    fn checked(&mut self, bodies: Bodies) -> Option<Program> {
+        let (symbols, options, reports) = (&mut self.symbols, self.options, &mut self.reports);
+        let checkpoint = reports.checkpoint();
+        let syntax = parse::parse(&self.source, bodies, symbols, options, reports);
+        if !reports.has_errors() {
+            match check::check(syntax, symbols, options, reports, expand::entry::choose) {
+                Ok(program) => return Some(program),
+                Err(Unreadable) if options.reached_only => return None,
+                Err(Unreadable) => {}
+            }
+        } else if bodies == Bodies::Now {
+            return None;
+        }
+        // A missing brace misleads about where bodies end, so syntax errors are found in order.
+        reports.rewind(checkpoint);
+        self.checked(Bodies::Now)
     }
 
     fn ir(&mut self) -> Option<ir::Module> {

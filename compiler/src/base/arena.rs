@@ -251,6 +251,15 @@ impl<T> Pool<T> {
         List::spanning(start..self.values.len())
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Forgets all but the first `length` values, and so invalidates the lists that hold others.
+    pub(crate) fn truncate(&mut self, length: usize) {
+        self.values.truncate(length);
+    }
+
     /// A copy of one value of `list`, so that a loop can change the pool between values.
     pub(crate) fn get(&self, list: List<T>, index: usize) -> T
     where

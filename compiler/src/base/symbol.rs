@@ -28,6 +28,10 @@ impl Symbol {
         self.index() < PREDEFINED.len()
     }
 
+    pub(crate) fn predefined() -> impl Iterator<Item = Self> {
+        (0..PREDEFINED.len()).map(Self::from_index)
+    }
+
     /// Whether this word can never name a variable, function or type.
     pub(crate) const fn is_reserved(self) -> bool {
         Self::BREAK.index() <= self.index() && self.index() <= Self::WHILE.index()
@@ -119,6 +123,18 @@ impl Symbols {
         }
     }
 
+    /// A table with room for the names that this many bytes of source usually have.
+    pub(crate) fn for_text(bytes: usize) -> Self {
+        let (mut symbols, names) = (Self::new(), bytes / 48);
+        symbols.text.reserve(names * 16);
+        symbols.bounds.reserve(names);
+        symbols.keys.reserve(names);
+        if names * 2 > symbols.slots.len() {
+            symbols.spread_over((names * 2).next_power_of_two());
+        }
+        symbols
+    }
+
     /// The symbol for `name`, which is added if it is new.
     #[inline]
     pub(crate) fn intern(&mut self, name: &str) -> Symbol {
@@ -162,15 +178,18 @@ impl Symbols {
         self.text.push_str(name);
         self.bounds.push(self.text.len() as u32);
         self.keys.push(key);
-        let mut first_unplaced = symbol.index();
-        if self.len() * 2 > self.slots.len() {
-            self.slots = vec![None; self.slots.len() * 4];
-            first_unplaced = 0;
-        }
-        for index in first_unplaced..self.len() {
-            place(&mut self.slots, self.keys[index], index);
+        match self.len() * 2 > self.slots.len() {
+            true => self.spread_over(self.slots.len() * 4),
+            false => place(&mut self.slots, key, symbol.index()),
         }
         symbol
+    }
+
+    fn spread_over(&mut self, slots: usize) {
+        self.slots = vec![None; slots];
+        for (index, &key) in self.keys.iter().enumerate() {
+            place(&mut self.slots, key, index);
+        }
     }
 }
 

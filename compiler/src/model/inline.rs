@@ -13,7 +13,7 @@ use crate::model::op::{Effect, Op};
 use crate::model::types::Type;
 use crate::model::varying::Annotation;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Inline {
     instructions: Vec<Instruction>,
     annotations: Vec<Vec<Note>>,

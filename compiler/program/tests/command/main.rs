@@ -197,3 +197,20 @@ fn entry_point(listing: &str) -> &str {
 fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no `{part}` in:\n{text}");
 }
+
+#[test]
+fn every_command_line_takes_reached_only() {
+    let text = format!("int unused() {{ return missing; }}\n{PIXEL}");
+    let project = Project::new(&[("a.frag", &text)]);
+    for line in [
+        "a.frag -o a.spv",
+        "dxc -spirv -T ps_6_0 a.frag -Fo a.spv",
+        "glslang -D -V -e main a.frag -o a.spv",
+        "glslc -x hlsl a.frag -o a.spv",
+    ] {
+        assert_ne!(project.run(line).status, 0, "{line}");
+        project.succeed(&format!("{line} --reached-only"));
+        assert_has(&project.listing("a.spv"), "EntryPoint Fragment");
+        fs::remove_file(project.path("a.spv")).unwrap();
+    }
+}

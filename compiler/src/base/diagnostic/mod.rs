@@ -29,5 +29,5 @@ pub(crate) use code::ALL;
 pub(crate) use code::{Code, CodeEntry, NOT_IN_DXC, NOT_IN_DXC_SPIRV, WARNING_FLAGS, codes};
 pub(crate) use level::names_warnings;
 pub use public::{Diagnostic, Label, Location, Severity};
-pub(crate) use report::{Checkpoint, Report, Reports};
+pub(crate) use report::{Place, Report, Reports};
 pub(crate) use suggest::did_you_mean;

@@ -168,7 +168,7 @@ impl Reports {
                 diagnostics.push(diagnostic);
             }
         };
-        for report in self.kept {
+        for report in self.in_order() {
             let (span, flag) = (report.span(), report.0.code.0.flag.unwrap_or_default());
             let pragma = map
                 .pragma_levels(span)

@@ -14,6 +14,7 @@ pub(super) struct Content {
     pub(super) is_error: bool,
     pub(super) is_advice: bool,
     pub(super) is_not_in_dxc: bool,
+    place: Place,
     pub(super) code: Code,
     pub(super) span: Span,
     pub(super) message: String,
@@ -30,6 +31,7 @@ impl Report {
             is_error: true,
             is_advice: code.0.is_advice,
             is_not_in_dxc: false,
+            place: Place::default(),
             code,
             span,
             message: message.into(),
@@ -107,12 +109,13 @@ impl Report {
     }
 }
 
-/// The reports of one compilation, in the order raised. Exact repeats are dropped, as is whatever
-/// exceeds [`limits::ERRORS`] or [`limits::WARNINGS`].
+/// The reports of one compilation, in the order raised unless they are moved. Exact repeats are
+/// dropped, as is whatever exceeds [`limits::ERRORS`] or [`limits::WARNINGS`].
 #[derive(Debug, Default)]
 pub(crate) struct Reports {
-    pub(super) kept: Vec<Report>,
+    kept: Vec<Report>,
     counts: Counts,
+    latest: Place,
     held: Vec<Report>,
 }
 
@@ -122,6 +125,10 @@ struct Counts {
     errors_kept: usize,
     warnings_kept: usize,
 }
+
+/// A place in the order of [`Reports`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place(u32);
 
 /// A state of [`Reports`] to come back to.
 #[derive(Clone, Copy, Debug)]
@@ -133,7 +140,8 @@ impl Reports {
     }
 
     #[cold]
-    pub(crate) fn push(&mut self, report: Report) {
+    pub(crate) fn push(&mut self, mut report: Report) {
+        report.0.place = self.latest;
         let (kept, limit) = if report.0.is_error {
             self.counts.errors_raised += 1;
             (&mut self.counts.errors_kept, limits::ERRORS)
@@ -192,11 +200,26 @@ impl Reports {
             .find(|report| report.0.is_error)
     }
 
-    /// Moves what was pushed after `checkpoint` to stand at `index`, and returns how much that is.
-    pub(crate) fn move_back(&mut self, checkpoint: Checkpoint, index: usize) -> usize {
-        let count = self.kept.len() - checkpoint.length();
-        self.kept[index..].rotate_right(count);
-        count
+    /// A place after what has been pushed and before what will be, for work that is put off.
+    pub(crate) fn hold_place(&mut self) -> Place {
+        self.latest.0 += 2;
+        Place(self.latest.0 - 1)
+    }
+
+    /// Moves what was pushed after `checkpoint` to `place`.
+    pub(crate) fn move_to(&mut self, place: Place, checkpoint: Checkpoint) {
+        for report in &mut self.kept[checkpoint.length()..] {
+            report.0.place = place;
+        }
+    }
+
+    pub(crate) fn append(&mut self, other: Self) {
+        other.in_order().into_iter().for_each(|it| self.push(it));
+    }
+
+    pub(super) fn in_order(mut self) -> Vec<Report> {
+        self.kept.sort_by_key(|report| report.0.place);
+        self.kept
     }
 
     /// Adds a label, such as "in this instantiation", to everything pushed after `checkpoint`.
@@ -214,7 +237,7 @@ impl Reports {
 }
 
 impl Checkpoint {
-    pub(crate) fn length(self) -> usize {
+    fn length(self) -> usize {
         self.0.errors_kept + self.0.warnings_kept
     }
 }

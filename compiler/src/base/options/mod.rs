@@ -76,6 +76,9 @@ pub struct Options {
     pub optimise: bool,
     /// Keeps functions that the entry point does not reach.
     pub keep_uncalled: bool,
+    /// Skips the bodies of functions that the entry points do not reach, so that errors in them go
+    /// unreported. The module is the same.
+    pub reached_only: bool,
     /// Keeps resources that the entry point does not use.
     pub keep_resources: bool,
     /// `keep_resources` leaves out push constants, as DXC's `-fspv-preserve-bindings` does.
@@ -224,6 +227,7 @@ impl Default for Options {
             vulkan_memory_model: false,
             optimise: true,
             keep_uncalled: false,
+            reached_only: false,
             keep_resources: false,
             keep_only_bindings: false,
             keep_inputs: false,

@@ -1,5 +1,6 @@
 //! Included files from disk. This is the only input or output that compiling does.
 
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
@@ -30,6 +31,8 @@ struct Cache {
     paths: Memo<Option<SourceFile>>,
     /// The same, where letter case was disregarded.
     caseless_paths: Memo<Option<SourceFile>>,
+    /// The names in each folder that such a search has listed, by their lower case.
+    folders: Memo<Arc<FxHashMap<String, OsString>>>,
     /// By canonical path, so that `#pragma once` knows a file under any of its names.
     texts: Memo<Arc<Text>>,
 }
@@ -78,8 +81,23 @@ impl FileSystem {
 
     fn find_in_any_case(&self, path: &Path) -> io::Result<Option<SourceFile>> {
         remember(&self.cache.caseless_paths, path, || {
-            spelling_on_disk(path).map_or(Ok(None), |path| self.find(&path))
+            self.spelling_on_disk(path)
+                .map_or(Ok(None), |path| self.find(&path))
         })
+    }
+
+    /// The existing path that differs from `path` only in letter case.
+    fn spelling_on_disk(&self, path: &Path) -> Option<PathBuf> {
+        let mut found = PathBuf::new();
+        for step in path.components() {
+            if found.join(step).exists() {
+                found.push(step);
+                continue;
+            }
+            let names = remember(&self.cache.folders, &found, || names_in(&found)).ok()?;
+            found.push(names.get(&lower_case(step.as_os_str()))?);
+        }
+        Some(found)
     }
 }
 
@@ -141,21 +159,17 @@ fn is_a_step(component: &Component<'_>) -> bool {
     *component != Component::CurDir
 }
 
-/// The existing path that differs from `path` only in letter case.
-fn spelling_on_disk(path: &Path) -> Option<PathBuf> {
-    let mut found = PathBuf::new();
-    for step in path.components() {
-        if found.join(step).exists() {
-            found.push(step);
-            continue;
-        }
-        let wanted = step.as_os_str().to_string_lossy().to_lowercase();
-        let entries = fs::read_dir(Path::new(".").join(&found)).ok()?;
-        let names = entries.flatten().map(|entry| entry.file_name());
-        let matching = names.filter(|name| name.to_string_lossy().to_lowercase() == wanted);
-        found.push(matching.min()?);
-    }
-    Some(found)
+/// Of names that differ only in letter case, the first in order counts.
+fn names_in(folder: &Path) -> io::Result<Arc<FxHashMap<String, OsString>>> {
+    let entries = fs::read_dir(Path::new(".").join(folder))?;
+    let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
+    names.sort_unstable();
+    let names = names.into_iter().rev();
+    Ok(Arc::new(names.map(|it| (lower_case(&it), it)).collect()))
+}
+
+fn lower_case(name: &OsStr) -> String {
+    name.to_string_lossy().to_lowercase()
 }
 
 /// The value for `key`. Two threads may both compute it, but then both get the same one.

@@ -100,9 +100,9 @@ impl Checker<'_> {
             let functions = self.program.functions.iter().map(|(_, function)| function);
             let mut overloads = functions.filter(|function| function.name == name);
             // Direct3D takes the last overload that gives the factors, whether or not it is defined.
-            if let Some(defined) = overloads.clone().rfind(|function| function.body.is_some())
+            if let Some(defined) = overloads.clone().rfind(|function| function.is_defined)
                 && let Some(last) = overloads.rfind(|function| function.result == defined.result)
-                && last.body.is_none()
+                && !last.is_defined
             {
                 refused.push((
                     last.span,

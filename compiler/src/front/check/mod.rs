@@ -1,7 +1,7 @@
 //! Turns the syntax tree into the typed tree, and reports what the language forbids.
 //!
-//! The declarations are checked first, in order, and then the bodies, reached or not. A template is
-//! instantiated by reading its syntax again in a scope that binds its parameters, so its body is
+//! The declarations are checked first, in order, and then the bodies, as `schedule` says. A template
+//! is instantiated by reading its syntax again in a scope that binds its parameters, so its body is
 //! checked only if it is used.
 //!
 //! | Folder | Job |
@@ -29,6 +29,7 @@ mod items;
 mod placement;
 mod pointer;
 mod resolve;
+mod schedule;
 mod specialised;
 mod templates;
 mod unsupported;
@@ -40,6 +41,7 @@ use self::items::function::Functions;
 use self::items::structure::Records;
 use self::items::uniform::Uniforms;
 use self::resolve::scope::{Position, Scope, Scopes};
+pub(crate) use self::schedule::{Unreadable, check};
 use self::templates::Templates;
 use crate::base::arena::Handle;
 use crate::base::diagnostic::{Report, Reports};
@@ -50,64 +52,61 @@ use crate::front::syntax::{self, Ast};
 use crate::model::constant::Constant;
 use crate::model::global::Global;
 use crate::model::tree::build::{Builder, Node};
-use crate::model::tree::{Expression, ExpressionKind, Function, Program};
+use crate::model::tree::{Expression, ExpressionKind, Program};
 use crate::model::types::{Numeric, Type, TypeKind};
-
-/// The program is meaningful only if no error was reported. `choose` picks its entry points, whose
-/// `uniform` parameters then become globals.
-pub(crate) fn check(
-    ast: &Ast,
-    symbols: &mut Symbols,
-    options: &Options,
-    reports: &mut Reports,
-    choose: impl FnOnce(&Program, &Symbols, &Options, &mut Reports) -> Vec<Handle<Function>>,
-) -> Program {
-    let scopes = Scopes::new(symbols);
-    let mut checker = Checker {
-        ast,
-        symbols,
-        options,
-        reports,
-        program: Program::default(),
-        scopes,
-        scope: Scopes::FILE,
-        functions: Functions::default(),
-        records: Records::default(),
-        templates: Templates::default(),
-        uniforms: Uniforms::default(),
-        heaps: heap::Heaps::default(),
-        has_specialisations: false,
-        intrinsics: resolve::unify::Memo::default(),
-        constant_globals: FxHashSet::default(),
-        unsupported_types: FxHashMap::default(),
-        depth: 0,
-    };
-    checker.reserve();
-    checker.declarations(ast.root);
-    checker.check_bodies();
-    checker.check_used_instances();
-    for entry in choose(&checker.program, checker.symbols, options, checker.reports) {
-        checker.entry_uniforms(entry);
-        checker.warn_of_direct3d(entry);
-        checker.program.chosen.push(entry);
-    }
-    checker.finish_loose_globals();
-    checker.finish_heaps();
-    checker.program
-}
 
 /// An expression as it was written.
 type Written = Handle<syntax::Expression>;
 
-struct Checker<'a> {
-    ast: &'a Ast,
-    symbols: &'a mut Symbols,
-    options: &'a Options,
-    reports: &'a mut Reports,
+/// Defines the [`Checker`], and the [`State`] that it leaves while the parser has the tree.
+macro_rules! checker {
+    ($($(#[$comment:meta])* $field:ident: $ty:ty,)*) => {
+        struct Checker<'a> {
+            ast: &'a Ast,
+            symbols: &'a mut Symbols,
+            options: &'a Options,
+            reports: &'a mut Reports,
+            /// Where names are looked up and declared.
+            scope: Handle<Scope>,
+            /// The expressions, statements, declarations and types that are being checked.
+            depth: usize,
+            scopes: Scopes,
+            $($(#[$comment])* $field: $ty,)*
+        }
+
+        struct State {
+            scopes: Scopes,
+            $($field: $ty,)*
+        }
+
+        impl State {
+            fn new(symbols: &mut Symbols) -> Self {
+                Self { scopes: Scopes::new(symbols), $($field: Default::default(),)* }
+            }
+
+            fn resume<'a>(
+                self,
+                ast: &'a Ast,
+                symbols: &'a mut Symbols,
+                options: &'a Options,
+                reports: &'a mut Reports,
+            ) -> Checker<'a> {
+                let Self { scopes, $($field,)* } = self;
+                let (scope, depth) = (Scopes::FILE, 0);
+                Checker { ast, symbols, options, reports, scope, depth, scopes, $($field,)* }
+            }
+        }
+
+        impl Checker<'_> {
+            fn pause(self) -> State {
+                State { scopes: self.scopes, $($field: self.$field,)* }
+            }
+        }
+    };
+}
+
+checker! {
     program: Program,
-    scopes: Scopes,
-    /// Where names are looked up and declared.
-    scope: Handle<Scope>,
     functions: Functions,
     records: Records,
     templates: Templates,
@@ -119,8 +118,6 @@ struct Checker<'a> {
     constant_globals: FxHashSet<Handle<Global>>,
     /// The feature that each of these types needs.
     unsupported_types: FxHashMap<Type, Symbol>,
-    /// The expressions, statements, declarations and types that are being checked.
-    depth: usize,
 }
 
 impl Checker<'_> {

@@ -138,6 +138,7 @@ impl Site<'_> {
         let [rounds, end] =
             [rounds, StatementKind::Return(Some(result))].map(|kind| self.statement(kind));
         let function = Function {
+            is_defined: true,
             name: self.builder.symbols.intern(self.name),
             span: self.span,
             parameters: self.program.local_lists.push(parameters),

@@ -275,8 +275,8 @@ impl Site<'_> {
             let pixels = pattern
                 .iter()
                 .map(|&each| Number::Float(f64::from(each) / 16.0));
-            let leaves = pixels.map(|each| each.to_bits(Scalar::FLOAT)).collect();
-            let table = self.program.constants.intern(ty, leaves);
+            let leaves: Vec<_> = pixels.map(|each| each.to_bits(Scalar::FLOAT)).collect();
+            let table = self.program.constants.intern(ty, &leaves);
             let table = self.constant(table);
             let position = self.index(table, sample);
             let is_this = self.with(Op::Equal, count, samples);

@@ -92,8 +92,8 @@ fn float(text: &str) -> Result<Literal, String> {
     let (digits, suffix) = match text.strip_prefix("1.#INF") {
         Some(suffix) => ("inf", suffix),
         None => {
-            let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-            text.split_at(digits.len())
+            let suffix = text.bytes().rev().take_while(u8::is_ascii_alphabetic);
+            text.split_at(text.len() - suffix.count())
         }
     };
     let suffix = match suffix {

@@ -38,7 +38,7 @@ impl Lexed {
 
     pub(crate) fn new(text: &str) -> Self {
         let (text, splices) = splice_lines(text);
-        let mut symbols = Symbols::new();
+        let mut symbols = Symbols::for_text(text.len());
         let mut lexer = Lexer {
             tokens: Vec::with_capacity(text.len() / 3),
             directives: Vec::new(),
@@ -48,6 +48,7 @@ impl Lexed {
         };
         lexer.run(&text, &mut symbols);
         let mut tokens = lexer.tokens;
+        tokens.shrink_to_fit();
         if !splices.is_empty() {
             restore_positions(&mut tokens, &splices);
         }
@@ -80,7 +81,10 @@ impl Lexer {
                 [b'\n', ..] => {
                     self.end_directive(position);
                     flags = TokenFlags::SPACING;
-                    1
+                    let indent = rest[1..]
+                        .iter()
+                        .take_while(|&&it| it == b' ' || it == b'\t');
+                    1 + indent.count()
                 }
                 // 0x1a is the end-of-file mark of DOS editors.
                 [b' ' | b'\t' | 0x0b | 0x0c | 0x1a, ..] => 1,
@@ -93,7 +97,11 @@ impl Lexer {
                 [b'/', b'*', comment @ ..] => self.block_comment(comment, position),
                 _ => {
                     position = self.token(text, position, flags, symbols);
+                    // Whether one space follows is too hard to predict for a branch.
+                    let is_spaced = text.as_bytes().get(position) == Some(&b' ');
+                    position += usize::from(is_spaced);
                     flags = TokenFlags::empty();
+                    flags.set(TokenFlags::AFTER_SPACE, is_spaced);
                     continue;
                 }
             };

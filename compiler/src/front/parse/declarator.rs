@@ -190,7 +190,7 @@ impl Parser<'_> {
                 let error = Report::error(codes::NOT_HLSL, path.span, message);
                 return Err(self.give_up(error.help("a `}` may be missing before it")));
             }
-            TokenKind::OpenBrace => Some(self.statement()),
+            TokenKind::OpenBrace => Some(self.function_body(result)),
             TokenKind::Semicolon => self.semicolon().map(|()| None)?,
             _ => return Err(self.expected("`{` or `;`")),
         };

@@ -54,6 +54,10 @@ impl Parser<'_> {
         template
     }
 
+    pub(super) fn is_in_template(&self) -> bool {
+        self.dependence.depth > 0
+    }
+
     pub(super) fn add_template_parameter(&mut self, name: Symbol) {
         self.dependence
             .parameters

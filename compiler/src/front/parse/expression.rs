@@ -2,12 +2,13 @@
 
 use super::cursor::is_name;
 use super::path::{PathUse, plain_path};
+use super::scope::Meaning;
 use super::{Items, Parsed, Parser, codes};
 use crate::base::arena::{Handle, List};
 use crate::base::diagnostic::Report;
 use crate::base::source::Span;
 use crate::base::symbol::Symbol;
-use crate::front::lex::{TokenKind, literal};
+use crate::front::lex::{Token, TokenKind, literal};
 use crate::front::syntax::{
     BinaryOperator, Expression, ExpressionKind, Literal, Modifiers, Name, Operation, TypeKind,
     UnaryOperator,
@@ -15,12 +16,19 @@ use crate::front::syntax::{
 
 type Operand = Parsed<Handle<Expression>>;
 
+/// How tightly a comma binds, and the weakest of the other operators.
+const COMMA: u8 = 0;
+const WEAKEST: u8 = 1;
+
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Operand {
-        self.operations(Self::assignment, |parser| {
-            parser
-                .is_at(TokenKind::Comma)
-                .then_some((BinaryOperator::Comma, 0))
+        let start = self.current.span;
+        self.chain(|parser| {
+            let first = parser.assignment()?;
+            match parser.is_at(TokenKind::Comma) {
+                true => parser.operations(first, start, COMMA),
+                false => Ok(first),
+            }
         })
     }
 
@@ -45,16 +53,18 @@ impl Parser<'_> {
 
     /// An expression with no comma operator, or a list in braces.
     pub(super) fn assignment(&mut self) -> Operand {
+        use TokenKind::{CloseBracket, CloseParenthesis, Comma, Semicolon};
         let start = self.current.span;
         if self.is_at(TokenKind::OpenBrace) {
             let elements = self.arguments()?;
             return Ok(self.finish(ExpressionKind::List(elements), start));
         }
-        if let Some(leaf) = self.lone_name() {
-            return Ok(leaf);
-        }
         self.chain(|parser| {
-            let target = parser.conditional()?;
+            let first = parser.operand()?;
+            if let Comma | CloseParenthesis | CloseBracket | Semicolon = parser.current.kind {
+                return Ok(first);
+            }
+            let target = parser.conditional_from(first, start)?;
             let operator = compound_operator(parser.current.kind);
             if operator.is_none() && !parser.is_at(TokenKind::Equal) {
                 return Ok(target);
@@ -73,43 +83,34 @@ impl Parser<'_> {
         })
     }
 
-    /// The short way for a name that is a whole argument or value.
-    #[inline]
-    fn lone_name(&mut self) -> Option<Handle<Expression>> {
-        use TokenKind::{CloseBracket, CloseParenthesis, Comma, Semicolon};
-        let ends = matches!(
-            self.peek(1).kind,
-            Comma | CloseParenthesis | CloseBracket | Semicolon
-        );
-        let name = ends.then(|| self.plain_name())??;
-        self.use_name(name);
-        Some(self.node(Expression {
-            kind: ExpressionKind::Identifier(name.symbol),
-            span: name.span,
-        }))
-    }
-
     /// An expression with no assignment or comma operator.
     pub(super) fn conditional(&mut self) -> Operand {
         let start = self.current.span;
         self.chain(|parser| {
-            let condition = parser.binary(1)?;
-            if !parser.eat(TokenKind::Question) {
-                return Ok(condition);
-            }
-            parser.wrap()?;
-            let accept = parser.nested(Self::expression)?;
-            parser.expect(TokenKind::Colon)?;
-            let reject = parser.nested(Self::assignment)?;
-            Ok(parser.finish(
-                ExpressionKind::Conditional {
-                    condition,
-                    accept,
-                    reject,
-                },
-                start,
-            ))
+            let first = parser.operand()?;
+            parser.conditional_from(first, start)
         })
+    }
+
+    /// The rest of a conditional expression, whose first operand began at `start`.
+    #[inline]
+    fn conditional_from(&mut self, first: Handle<Expression>, start: Span) -> Operand {
+        let condition = self.binary_from(first, start, WEAKEST)?;
+        if !self.eat(TokenKind::Question) {
+            return Ok(condition);
+        }
+        self.wrap()?;
+        let accept = self.nested(Self::expression)?;
+        self.expect(TokenKind::Colon)?;
+        let reject = self.nested(Self::assignment)?;
+        Ok(self.finish(
+            ExpressionKind::Conditional {
+                condition,
+                accept,
+                reject,
+            },
+            start,
+        ))
     }
 
     /// One or more adjacent string literals.
@@ -138,46 +139,67 @@ impl Parser<'_> {
         self.node(Expression { kind, span })
     }
 
-    /// An expression whose operators bind at least as tightly as `weakest`.
-    fn binary(&mut self, weakest: u8) -> Operand {
-        self.operations(Self::unary, |parser| match parser.current.kind {
-            TokenKind::Greater | TokenKind::ShiftRight if parser.is_in_angles => None,
-            kind => kind
-                .binary_operator()
-                .filter(|&(_, strength)| strength >= weakest),
-        })
+    /// The rest of an expression whose operators bind at least as tightly as `weakest`.
+    #[inline(always)]
+    fn binary_from(&mut self, first: Handle<Expression>, start: Span, weakest: u8) -> Operand {
+        match self.operator(weakest) {
+            Some(_) => self.operations(first, start, weakest),
+            None => Ok(first),
+        }
     }
 
-    /// An operand that `first` reads, and each operation for as long as `operator` finds one.
+    /// The current token as an operator that binds at least as tightly as `weakest`.
+    #[inline(always)]
+    fn operator(&self, weakest: u8) -> Option<(BinaryOperator, u8)> {
+        match self.current.kind {
+            kind if weakest == COMMA => {
+                (kind == TokenKind::Comma).then_some((BinaryOperator::Comma, COMMA))
+            }
+            TokenKind::Greater | TokenKind::ShiftRight if self.is_in_angles => None,
+            kind => (kind.binary_operator()).filter(|&(_, strength)| strength >= weakest),
+        }
+    }
+
+    fn operations(&mut self, first: Handle<Expression>, start: Span, weakest: u8) -> Operand {
+        self.wrap()?;
+        let mut operations = Items::new();
+        while let Some((operator, strength)) = self.operator(weakest) {
+            let span = self.advance().span;
+            let right = self.nested(|parser| match strength {
+                COMMA => parser.assignment(),
+                _ => parser.chain(|parser| {
+                    let start = parser.current.span;
+                    let first = parser.operand()?;
+                    parser.binary_from(first, start, strength + 1)
+                }),
+            })?;
+            operations.push(Operation {
+                operator,
+                span,
+                right,
+            });
+        }
+        let operations = self.list(&operations);
+        Ok(self.finish(ExpressionKind::Binary { first, operations }, start))
+    }
+
+    /// A unary expression, with a short way for the names and numbers that most are.
     #[inline]
-    fn operations(
-        &mut self,
-        first: impl Fn(&mut Self) -> Operand,
-        operator: impl Fn(&Self) -> Option<(BinaryOperator, u8)>,
-    ) -> Operand {
-        let start = self.current.span;
-        self.chain(|parser| {
-            let first = first(parser)?;
-            if operator(parser).is_none() {
-                return Ok(first);
+    fn operand(&mut self) -> Operand {
+        use TokenKind::*;
+        let Token { symbol, span, .. } = self.current;
+        let kind = match (self.current.kind, self.peek(1).kind) {
+            (_, Less | ColonColon | Dot | OpenBracket | OpenParenthesis)
+            | (_, PlusPlus | MinusMinus | Arrow) => return self.unary(),
+            (Number, _) => ExpressionKind::Literal(self.literal()?),
+            (Identifier, _) if !symbol.is_predefined() => {
+                self.advance();
+                self.use_name(Name { symbol, span });
+                ExpressionKind::Identifier(symbol)
             }
-            parser.wrap()?;
-            let mut operations = Items::new();
-            while let Some((operator, strength)) = operator(parser) {
-                let span = parser.advance().span;
-                let right = parser.nested(|parser| match operator {
-                    BinaryOperator::Comma => parser.assignment(),
-                    _ => parser.binary(strength + 1),
-                })?;
-                operations.push(Operation {
-                    operator,
-                    span,
-                    right,
-                });
-            }
-            let operations = parser.list(&operations);
-            Ok(parser.finish(ExpressionKind::Binary { first, operations }, start))
-        })
+            _ => return self.unary(),
+        };
+        Ok(self.node(Expression { kind, span }))
     }
 
     fn unary(&mut self) -> Operand {
@@ -195,7 +217,7 @@ impl Parser<'_> {
             _ => return self.chain(Self::postfix),
         };
         self.advance();
-        let operand = self.nested(Self::unary)?;
+        let operand = self.nested(Self::operand)?;
         Ok(self.finish(ExpressionKind::Unary { operator, operand }, start))
     }
 
@@ -304,6 +326,7 @@ impl Parser<'_> {
     fn named(&mut self) -> Parsed<ExpressionKind> {
         let start = self.current.span;
         let (path, meaning) = match self.plain_name() {
+            Some(name) if self.is_at(TokenKind::Dot) => (plain_path(name), Meaning::default()),
             Some(name) => (plain_path(name), self.plain_meaning(name.symbol)),
             None => self.path_and_meaning(PathUse::Value)?,
         };

@@ -169,11 +169,17 @@ impl Parser<'_> {
         let kind = self.token(open).kind;
         let close = closing(kind)?;
         let mut depth = 0_usize;
-        let length = self.tokens[open..].iter().position(|token| {
-            depth = depth + usize::from(token.kind == kind) - usize::from(token.kind == close);
-            depth == 0
-        })?;
-        Some(open + length + 1)
+        for (distance, token) in self.tokens[open..].iter().enumerate() {
+            if token.kind == kind {
+                depth += 1;
+            } else if token.kind == close {
+                depth -= 1;
+                if depth == 0 {
+                    return Some(open + distance + 1);
+                }
+            }
+        }
+        None
     }
 
     /// The position after the `>` for the `<` at `open`. If that is the first half of a `>>`, it is

@@ -8,6 +8,7 @@
 
 mod attribute;
 mod binding;
+mod body;
 pub(crate) mod codes;
 mod cursor;
 mod declaration;
@@ -27,6 +28,7 @@ mod types;
 
 use smallvec::SmallVec;
 
+use self::body::Skipped;
 use self::scope::Scopes;
 use crate::base::arena::{Handle, List};
 use crate::base::diagnostic::Reports;
@@ -37,33 +39,41 @@ use crate::front::lex::Token;
 use crate::front::preprocess::Preprocessed;
 use crate::front::syntax::{Ast, Element, Node, PackMatrix};
 
-pub(crate) fn parse(
-    source: &Preprocessed,
+/// A file's tree, and what it takes to read the bodies that are not yet in it.
+pub(crate) struct Syntax<'a> {
+    pub(crate) ast: Ast,
+    source: &'a Preprocessed,
+    options: &'a Options,
+    scopes: Scopes,
+    skipped: Vec<Skipped>,
+}
+
+/// When the bodies of functions are read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Bodies {
+    Now,
+    /// When [`Syntax::read`] asks for them. Until then only their braces are matched.
+    Later,
+}
+
+pub(crate) fn parse<'a>(
+    source: &'a Preprocessed,
+    bodies: Bodies,
     symbols: &mut Symbols,
-    options: &Options,
+    options: &'a Options,
     reports: &mut Reports,
-) -> Ast {
-    let mut parser = Parser {
-        tokens: &source.tokens,
-        packings: &source.packings,
+) -> Syntax<'a> {
+    let mut syntax = Syntax {
+        ast: Ast::for_tokens(source.tokens.len() / 4),
+        source,
         options,
         scopes: Scopes::new(),
-        dependence: Default::default(),
-        symbols,
-        reports,
-        ast: Ast::for_tokens(source.tokens.len()),
-        position: 0,
-        current: source.tokens[0],
-        previous: Span::NONE,
-        is_in_angles: false,
-        is_in_buffer: false,
-        is_in_base: false,
-        depth: 0,
-        deepest: 0,
-        last_error: None,
+        skipped: Vec::new(),
     };
+    let mut parser = Parser::new(&mut syntax, 0, symbols, reports);
+    parser.bodies = bodies;
     parser.ast.root = parser.file();
-    parser.ast
+    syntax
 }
 
 struct Parser<'a> {
@@ -72,8 +82,10 @@ struct Parser<'a> {
     options: &'a Options,
     symbols: &'a mut Symbols,
     reports: &'a mut Reports,
-    ast: Ast,
-    scopes: Scopes,
+    ast: &'a mut Ast,
+    scopes: &'a mut Scopes,
+    skipped: &'a mut Vec<Skipped>,
+    bodies: Bodies,
     dependence: dependence::Dependence,
     position: usize,
     /// The token at `position`, or what is left of it after a `>` has been taken from a `>>`.
@@ -101,16 +113,48 @@ type Parsed<T> = Result<T, Reported>;
 /// The elements of a list that is still being read.
 type Items<T> = SmallVec<[T; 4]>;
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn new(
+        syntax: &'a mut Syntax<'_>,
+        position: usize,
+        symbols: &'a mut Symbols,
+        reports: &'a mut Reports,
+    ) -> Self {
+        let Syntax {
+            source, options, ..
+        } = *syntax;
+        Self {
+            tokens: &source.tokens,
+            packings: &source.packings,
+            options,
+            symbols,
+            reports,
+            ast: &mut syntax.ast,
+            scopes: &mut syntax.scopes,
+            skipped: &mut syntax.skipped,
+            bodies: Bodies::Now,
+            dependence: Default::default(),
+            position,
+            current: source.tokens[position],
+            previous: Span::NONE,
+            is_in_angles: false,
+            is_in_buffer: false,
+            is_in_base: false,
+            depth: 0,
+            deepest: 0,
+            last_error: None,
+        }
+    }
+
     fn node<T: Node>(&mut self, node: T) -> Handle<T> {
-        T::arena(&mut self.ast).push(node)
+        T::arena(self.ast).push(node)
     }
 
     #[inline]
     fn list<T: Element + Copy>(&mut self, elements: &[T]) -> List<T> {
         match elements {
             [] => List::EMPTY,
-            _ => T::pool(&mut self.ast).push(elements.iter().copied()),
+            _ => T::pool(self.ast).push(elements.iter().copied()),
         }
     }
 }

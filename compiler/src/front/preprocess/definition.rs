@@ -4,6 +4,7 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
+use super::predefined::{FIXED, fixed_tokens};
 use super::query::CLANG_MACROS;
 use super::{Preprocessor, codes};
 use crate::base::arena::{Arena, Handle, List, Pool};
@@ -11,7 +12,7 @@ use crate::base::diagnostic::Report;
 use crate::base::limits;
 use crate::base::options::Dialect;
 use crate::base::source::Span;
-use crate::base::symbol::Symbol;
+use crate::base::symbol::{Symbol, Symbols};
 use crate::front::lex::{Token, TokenFlags, TokenKind};
 
 /// A definition outlives its `#undef`, which may stand among the arguments of a call to it.
@@ -44,6 +45,8 @@ pub(super) struct Macro {
 pub(super) enum MacroKind {
     /// `__LINE__` and its kin.
     Computed,
+    /// One of [`FIXED`], by its index.
+    Fixed(usize),
     Object,
     Function(Signature),
 }
@@ -73,7 +76,7 @@ pub(super) enum Role {
 }
 
 impl Macros {
-    pub(super) fn new(language: Dialect) -> Self {
+    pub(super) fn new(language: Dialect, symbols: &mut Symbols) -> Self {
         let mut macros = Self::default();
         let computed = Macro {
             kind: MacroKind::Computed,
@@ -89,11 +92,15 @@ impl Macros {
         ] {
             macros.define(name, computed);
         }
-        for name in CLANG_MACROS
-            .into_iter()
-            .filter(|_| language == Dialect::Dxc)
-        {
-            macros.define(name, computed);
+        if language == Dialect::Dxc {
+            macros.definitions.reserve(2 * FIXED.len());
+            for name in CLANG_MACROS {
+                macros.define(name, computed);
+            }
+            for (index, (name, _)) in FIXED.iter().enumerate() {
+                let kind = MacroKind::Fixed(index);
+                macros.define(symbols.intern(name), Macro { kind, ..computed });
+            }
         }
         macros
     }
@@ -142,7 +149,13 @@ impl Macros {
         self.bind(name, Some(handle));
     }
 
-    fn are_alike(&self, first: Macro, second: Macro) -> bool {
+    fn are_alike(&self, first: Macro, second: Macro, symbols: &Symbols) -> bool {
+        if let (MacroKind::Fixed(index), MacroKind::Object) = (first.kind, second.kind) {
+            let spellings = self.pieces[second.body]
+                .iter()
+                .map(|it| it.token.spelling(symbols));
+            return spellings.eq(fixed_tokens(index).map(|(_, text)| text));
+        }
         let essence = |p: &Piece| {
             (
                 p.token.kind,
@@ -183,7 +196,7 @@ impl Preprocessor<'_> {
             .macros
             .find(name.symbol)
             .map(|earlier| self.macros[earlier])
-            && !self.macros.are_alike(earlier, definition)
+            && !self.macros.are_alike(earlier, definition, self.symbols)
         {
             let message = format!("the macro `{}` is redefined", &self.symbols[name.symbol]);
             let warning = Report::warning(codes::REDEFINED, name.span, message);

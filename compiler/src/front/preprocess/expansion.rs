@@ -1,6 +1,7 @@
 //! Reading tokens, and finding the macro calls among them.
 
 use super::definition::{MacroKind, Signature};
+use super::predefined::fixed_tokens;
 use super::substitution::Call;
 use super::{Fatal, Preprocessor, codes};
 use crate::base::diagnostic::Report;
@@ -20,6 +21,7 @@ impl Preprocessor<'_> {
             };
             match definition.kind {
                 MacroKind::Computed => self.compute(token)?,
+                MacroKind::Fixed(index) => self.replace_fixed(token, index)?,
                 MacroKind::Object => self.replace(Call::new(token, definition))?,
                 MacroKind::Function(_) if !self.is_before_parenthesis() => return Ok(token),
                 MacroKind::Function(signature) => {
@@ -156,6 +158,16 @@ impl Preprocessor<'_> {
             return Err(Report::error(codes::MACRO_ARGUMENTS, call.span, message)
                 .label(call.definition.name, "it is defined here"));
         }
+        Ok(())
+    }
+
+    fn replace_fixed(&mut self, mut name: Token, index: usize) -> Fatal<()> {
+        let start = self.pending.len();
+        for (kind, text) in fixed_tokens(index) {
+            self.insert_text(kind, text, name)?;
+            name.flags = TokenFlags::empty();
+        }
+        self.pending[start..].reverse();
         Ok(())
     }
 

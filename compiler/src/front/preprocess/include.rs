@@ -78,10 +78,8 @@ impl OpenFile {
         let (start, known) = (self.start, &mut self.symbols[..]);
         for (count, mut token) in lexed.tokens[self.position..].iter().copied().enumerate() {
             token.span = token.span.shifted(start);
-            if !token.symbol.is_predefined() {
-                token.symbol = *known[token.symbol.index()]
-                    .get_or_insert_with(|| symbols.intern_from(&lexed.symbols, token.symbol));
-            }
+            token.symbol = *known[token.symbol.index()]
+                .get_or_insert_with(|| symbols.intern_from(&lexed.symbols, token.symbol));
             if !accept(token) {
                 self.position += count;
                 return token;
@@ -188,11 +186,14 @@ impl Preprocessor<'_> {
             );
         }
         self.output.tokens.reserve(lexed.tokens.len());
+        let mut symbols = Vec::with_capacity(lexed.symbols.len());
+        symbols.extend(Symbol::predefined().map(Some));
+        symbols.resize(lexed.symbols.len(), None);
         self.files.open.push(OpenFile {
             position: 0,
             conditionals: Vec::new(),
             start,
-            symbols: vec![None; lexed.symbols.len()],
+            symbols,
             source,
         });
         self.record_silenced();

@@ -47,6 +47,7 @@ pub(crate) fn preprocess(
     symbols: &mut Symbols,
     reports: &mut Reports,
 ) -> Preprocessed {
+    let macros = Macros::new(options.conventions.language, symbols);
     let mut preprocessor = Preprocessor {
         options,
         includes,
@@ -54,7 +55,7 @@ pub(crate) fn preprocess(
         reports,
         output: Preprocessed::default(),
         files: Files::default(),
-        macros: Macros::new(options.conventions.language),
+        macros,
         pending: Vec::new(),
         silenced: Silenced::default(),
         argument_depth: 0,

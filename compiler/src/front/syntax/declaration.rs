@@ -140,7 +140,7 @@ pub(crate) struct Function {
     pub(crate) is_const: bool,
     /// The semantic of the result.
     pub(crate) bindings: List<Binding>,
-    /// A `Block` statement, or `None` for a prototype.
+    /// A `Block` or `Unread` statement, or `None` for a prototype.
     pub(crate) body: Option<Handle<Statement>>,
 }
 

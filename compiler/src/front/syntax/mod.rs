@@ -1,8 +1,8 @@
 //! The syntax tree: what was written, with no name resolved and no type known.
 //!
 //! An [`Ast`] owns every node. Nodes are small and `Copy`, and `ast[handle]` or `ast[list]` reads
-//! any of them. The tree is never changed after parsing, so a template is instantiated by reading
-//! its nodes again.
+//! any of them. The checker never changes the tree, so a template is instantiated by reading its
+//! nodes again.
 //!
 //! - The depth of the tree is bounded by [`crate::base::limits::NESTING_DEPTH`]. What people write at
 //!   great length, `a + b + ...` and `else if`, is stored as a list.
@@ -49,6 +49,28 @@ macro_rules! ast {
             pub(crate) root: List<Handle<Declaration>>,
             $($arena: Arena<$node>,)*
             $($pool: Pool<$element>,)*
+        }
+
+        /// How large an [`Ast`] was.
+        #[derive(Clone, Copy)]
+        pub(crate) struct Mark {
+            $($arena: u32,)*
+            $($pool: u32,)*
+        }
+
+        impl Ast {
+            pub(crate) fn mark(&self) -> Mark {
+                Mark {
+                    $($arena: self.$arena.len() as u32,)*
+                    $($pool: self.$pool.len() as u32,)*
+                }
+            }
+
+            /// Forgets what was added after `mark`.
+            pub(crate) fn truncate(&mut self, mark: Mark) {
+                $(self.$arena.truncate(mark.$arena as usize);)*
+                $(self.$pool.truncate(mark.$pool as usize);)*
+            }
         }
 
         $(
@@ -133,6 +155,20 @@ impl Ast {
         ast.parameters.reserve(tokens / 24);
         ast.functions.reserve(tokens / 48);
         ast
+    }
+
+    pub(crate) fn is_unread(&self, body: Handle<Statement>) -> bool {
+        matches!(self[body].kind, StatementKind::Unread(_))
+    }
+
+    pub(crate) fn replace(&mut self, body: Handle<Statement>, statement: Statement) {
+        self.statements[body] = statement;
+    }
+
+    /// Whether a function, a struct or a template was declared after `mark`.
+    pub(crate) fn has_definitions_since(&self, mark: Mark) -> bool {
+        let definitions = |it: Mark| (it.functions, it.structs, it.template_parameters);
+        definitions(self.mark()) != definitions(mark)
     }
 
     /// How many expressions, statements and functions there are.

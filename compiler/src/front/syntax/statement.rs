@@ -51,6 +51,8 @@ pub(crate) enum StatementKind {
     Continue,
     Discard,
     Return(Option<Handle<Expression>>),
+    /// The body of a function, which the parser has passed over and knows by this number.
+    Unread(u32),
     Error,
 }
 

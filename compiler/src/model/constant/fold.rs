@@ -39,7 +39,7 @@ impl Constants {
             // The short way for what nearly every literal goes through.
             Op::Convert if result.shape.count() == 1 => {
                 let number = self.number(types, operands[0], 0);
-                Leaves::from_buf_and_len([number.to_bits(result.scalar), 0, 0, 0], 1)
+                return Some(self.intern(ty, &[number.to_bits(result.scalar)]));
             }
             Op::Select => (0..result.shape.count())
                 .map(|index| {
@@ -69,7 +69,7 @@ impl Constants {
                     .collect()
             }
         };
-        Some(self.intern(ty, leaves))
+        Some(self.intern(ty, &leaves))
     }
 
     fn bitcast(&self, operand: Constant, from: Scalar, to: Scalar, count: u32) -> Leaves {

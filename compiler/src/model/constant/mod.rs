@@ -7,11 +7,14 @@ mod fold;
 mod linear;
 mod number;
 
-use indexmap::IndexSet;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 pub(crate) use self::number::Number;
+use crate::base::arena::{List, Pool};
 use crate::model::types::{Type, TypeKind, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +26,10 @@ pub(crate) type Leaves = SmallVec<[u64; 4]>;
 #[derive(Debug, Default)]
 pub(crate) struct Constants {
     /// Zeros at the end are left out, so a huge zeroed array costs nothing.
-    entries: IndexSet<(Type, Leaves), FxBuildHasher>,
+    entries: Vec<(Type, List<u64>)>,
+    leaves: Pool<u64>,
+    /// Each with the low half of its hash, so that growing need not look at the leaves.
+    interned: HashTable<(Constant, u32)>,
     /// The `uint`s that most paths and swizzles are made of.
     small: [Option<Constant>; 32],
 }
@@ -36,22 +42,34 @@ impl Constant {
 }
 
 impl Constants {
-    pub fn intern(&mut self, ty: Type, mut leaves: Leaves) -> Constant {
-        while leaves.last() == Some(&0) {
-            leaves.pop();
+    pub fn intern(&mut self, ty: Type, leaves: &[u64]) -> Constant {
+        let used = leaves.iter().rposition(|&leaf| leaf != 0);
+        let leaves = &leaves[..used.map_or(0, |last| last + 1)];
+        let mix = |hash: u64, leaf: &u64| FxBuildHasher.hash_one(hash ^ leaf ^ leaf >> 32);
+        let hash = leaves.iter().fold(FxBuildHasher.hash_one(ty), mix) as u32;
+        // The table looks at both ends of a hash.
+        let wide = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_equal = |&(constant, _): &(Constant, u32)| {
+            self.ty(constant) == ty && self.leaves(constant).iter().eq(leaves)
+        };
+        if let Some(&(known, _)) = self.interned.find(wide(hash), is_equal) {
+            return known;
         }
-        Constant(self.entries.insert_full((ty, leaves)).0 as u32)
+        let constant = Constant(self.entries.len() as u32);
+        (self.entries).push((ty, self.leaves.push(leaves.iter().copied())));
+        (self.interned).insert_unique(wide(hash), (constant, hash), |each| wide(each.1));
+        constant
     }
 
     pub fn zero(&mut self, ty: Type) -> Constant {
-        self.intern(ty, Leaves::new())
+        self.intern(ty, &[])
     }
 
     pub fn uint(&mut self, value: u32) -> Constant {
         if let Some(&Some(known)) = self.small.get(value as usize) {
             return known;
         }
-        let constant = self.intern(Type::UINT, Leaves::from_slice(&[value.into()]));
+        let constant = self.intern(Type::UINT, &[value.into()]);
         if let Some(known) = self.small.get_mut(value as usize) {
             *known = Some(constant);
         }
@@ -62,7 +80,10 @@ impl Constants {
     pub fn splat(&mut self, types: &Types, ty: Type, number: Number) -> Constant {
         let numeric = types.numeric(ty).expect("only numeric types are splatted");
         let count = numeric.shape.count() as usize;
-        self.intern(ty, Leaves::from_elem(number.to_bits(numeric.scalar), count))
+        match (number.to_bits(numeric.scalar), count) {
+            (bits, 1) => self.intern(ty, &[bits]),
+            (bits, _) => self.intern(ty, &Leaves::from_elem(bits, count)),
+        }
     }
 
     /// The constant whose components, rows, elements or fields are `parts`. A vector's parts may
@@ -73,11 +94,11 @@ impl Constants {
         for &part in parts {
             if !self.is_zero(part) {
                 leaves.resize(start, 0);
-                leaves.extend_from_slice(&self.entries[part.index()].1);
+                leaves.extend_from_slice(self.leaves(part));
             }
             start += types.summary(self.ty(part)).leaves as usize;
         }
-        self.intern(ty, leaves)
+        self.intern(ty, &leaves)
     }
 
     /// Component, row, element or field `index`. An index out of range gives zero.
@@ -94,11 +115,8 @@ impl Constants {
             }
             _ => count * index as usize,
         };
-        let rest = self.entries[whole.index()]
-            .1
-            .get(start..)
-            .unwrap_or_default();
-        self.intern(ty, Leaves::from_slice(&rest[..count.min(rest.len())]))
+        let rest = self.leaves(whole).get(start..).unwrap_or_default();
+        self.intern(ty, &Leaves::from_slice(&rest[..count.min(rest.len())]))
     }
 
     pub fn ty(&self, constant: Constant) -> Type {
@@ -111,8 +129,12 @@ impl Constants {
 
     /// The bits of scalar `index`.
     pub fn leaf(&self, constant: Constant, index: u32) -> u64 {
-        let leaves = &self.entries[constant.index()].1;
-        leaves.get(index as usize).copied().unwrap_or(0)
+        let leaf = self.leaves(constant).get(index as usize);
+        leaf.copied().unwrap_or(0)
+    }
+
+    fn leaves(&self, constant: Constant) -> &[u64] {
+        &self.leaves[self.entries[constant.index()].1]
     }
 
     /// Scalar `index` of a numeric constant.

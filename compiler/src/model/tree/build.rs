@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::base::arena::Handle;
 use crate::base::source::Span;
 use crate::base::symbol::Symbols;
-use crate::model::constant::{Constant, Number};
+use crate::model::constant::{Constant, Leaves, Number};
 use crate::model::global::{Global, Space};
 use crate::model::op::Op;
 use crate::model::tree::{
@@ -176,7 +176,7 @@ impl Builder<'_> {
         let leaves = components
             .iter()
             .map(|&each| constants.leaf(whole, each.into()));
-        let constant = constants.intern(ty, leaves.collect());
+        let constant = constants.intern(ty, &leaves.collect::<Leaves>());
         self.constant(constant)
     }
 
@@ -343,13 +343,13 @@ impl Builder<'_> {
             constants, types, ..
         } = &mut *self.program;
         let whole = types.numeric(ty)?;
-        let mut leaves = SmallVec::new();
+        let mut leaves = Leaves::new();
         for part in parts {
             let indices = 0..types.numeric(constants.ty(part))?.shape.count();
             let numbers = indices.map(|index| constants.number(types, part, index));
             leaves.extend(numbers.map(|number| number.to_bits(whole.scalar)));
         }
         leaves.truncate(whole.shape.count() as usize);
-        Some(constants.intern(ty, leaves))
+        Some(constants.intern(ty, &leaves))
     }
 }

@@ -57,6 +57,37 @@ pub(crate) struct Program {
     pub exchanges: Vec<(Exchange, Type, Handle<Global>)>,
 }
 
+/// How much of a [`Program`] its bodies had filled.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark([usize; 8]);
+
+impl Program {
+    pub fn mark(&self) -> Mark {
+        Mark([
+            self.locals.len(),
+            self.expressions.len(),
+            self.statements.len(),
+            self.expression_lists.len(),
+            self.statement_lists.len(),
+            self.branches.len(),
+            self.cases.len(),
+            self.case_values.len(),
+        ])
+    }
+
+    /// Forgets the nodes that were added after `mark`.
+    pub fn truncate(&mut self, Mark(lengths): Mark) {
+        self.locals.truncate(lengths[0]);
+        self.expressions.truncate(lengths[1]);
+        self.statements.truncate(lengths[2]);
+        self.expression_lists.truncate(lengths[3]);
+        self.statement_lists.truncate(lengths[4]);
+        self.branches.truncate(lengths[5]);
+        self.cases.truncate(lengths[6]);
+        self.case_values.truncate(lengths[7]);
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Initialiser {
     pub global: Handle<Global>,
@@ -102,7 +133,9 @@ pub(crate) struct Function {
     pub precise: bool,
     pub is_exported: bool,
     pub attributes: Vec<Attribute>,
-    /// `None` if it is only declared, which is an error only if the entry point reaches it.
+    /// One that is only declared is an error only if the entry point reaches it.
+    pub is_defined: bool,
+    /// `None` also if nothing reaches it.
     pub body: Option<Handle<Statement>>,
 }
 

@@ -182,6 +182,7 @@ impl Command {
             "ignore-line-directives" => options.ignore_line_directives = true,
             "fspv-enable-maximal-reconvergence" => options.maximal_reconvergence = true,
             "fspv-use-legacy-buffer-matrix-order" => conventions.raw_matrices_by_rows = true,
+            "reached-only" => options.reached_only = true,
             "Gis" => options.ieee_strict = true,
             "enable-16bit-types" => options.enable_16bit_types = true,
             "fspv-preserve-bindings" => {

@@ -4,7 +4,9 @@
 /// Each flag, with how many values follow it.
 pub(super) fn value_count(flag: &str) -> Option<usize> {
     let lists = [WITHOUT_VALUE, WITH_ONE_VALUE, WITH_TWO_VALUES];
-    (lists.iter()).position(|list| list.split_whitespace().any(|name| name == flag))
+    // Searching is much quicker than splitting, and most flags are in none.
+    let has = |list: &&str| list.contains(flag) && list.split_whitespace().any(|it| it == flag);
+    lists.iter().position(has)
 }
 
 const WITHOUT_VALUE: &str = "

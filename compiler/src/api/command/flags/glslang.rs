@@ -157,6 +157,7 @@ impl Command {
             "-gVS" => options.debug_information = DebugInformation::WithSource,
             "-g0" => options.debug_names = false,
             "--keep-uncalled" | "--ku" => options.keep_uncalled = true,
+            "--reached-only" => options.reached_only = true,
             "--hlsl-enable-16bit-types" => options.enable_16bit_types = true,
             "--hlsl-iomap" | "--hlsl-iomapper" | "--hlsl-iomapping" => {
                 self.bindings.by_register_class = true;

@@ -129,6 +129,7 @@ impl Command {
             "-w" => options.warnings = WarningLevel::Allow,
             "-Werror" if options.warnings == WarningLevel::Allow => {}
             "-Werror" => options.warnings = WarningLevel::Deny,
+            "--reached-only" => options.reached_only = true,
             "-fhlsl-16bit-types" => options.enable_16bit_types = true,
             "-fpreserve-bindings" => options.keep_resources = true,
             "-fauto-bind-uniforms" => conventions.automatic_bindings = true,

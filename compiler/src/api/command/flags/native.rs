@@ -114,6 +114,9 @@ struct ModuleFlags {
     /// Do only what a valid module needs
     #[arg(long)]
     no_optimise: bool,
+    /// Skip the bodies of functions that no entry point reaches, and any errors in them
+    #[arg(long)]
+    reached_only: bool,
     /// Keep the resources and stage inputs that are not used
     #[arg(long)]
     keep_unused: bool,
@@ -342,6 +345,7 @@ impl ModuleFlags {
             .clone_from(&self.depth_textures);
         options.exact = self.exact;
         options.optimise = !self.no_optimise;
+        options.reached_only = self.reached_only;
         options.keep_resources = self.keep_unused;
         options.keep_inputs = self.keep_unused;
         options.line_information = self.line_information;

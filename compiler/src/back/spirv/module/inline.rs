@@ -13,7 +13,6 @@ use crate::base::arena::Handle;
 use crate::base::options::Stage;
 use crate::middle::ir::Uses;
 use crate::middle::passes::portable::USE_VULKAN;
-use crate::model::constant::Leaves;
 use crate::model::global::{Global, Space};
 use crate::model::inline::{Note, Word};
 use crate::model::types::{InlineArgument, InlineTemplate, Object, Scalar, Type, TypeKind};
@@ -307,7 +306,7 @@ impl ModuleWriter<'_> {
             .map(|inner| (inner.template, inner.arguments.last().copied()));
         match inner {
             Some((InlineTemplate::Constant, Some(InlineArgument::Value(ty, bits)))) => {
-                let constant = self.constants.intern(ty, Leaves::from_elem(bits, 1));
+                let constant = self.constants.intern(ty, &[bits]);
                 Words::from_elem(self.constant(constant), 1)
             }
             Some((InlineTemplate::Literal, Some(InlineArgument::Type(constant))))

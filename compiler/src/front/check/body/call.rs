@@ -184,9 +184,7 @@ impl BodyChecker<'_, '_> {
             self.find(qualifier, name, Sort::Value)
                 .map(|binding| binding.entity)
         }) {
-            Some(Some(Entity::Functions(overloads))) => {
-                self.functions.overloads[overloads].before(horizon).into()
-            }
+            Some(Some(Entity::Functions(set))) => self.members_for(set, horizon, arguments),
             Some(_) => Candidates::new(),
             None => self.visible_functions(horizon, name, arguments),
         }
@@ -253,7 +251,7 @@ impl BodyChecker<'_, '_> {
         match self.find_member(ty, path).map(|binding| binding.entity) {
             Ok(Entity::Functions(overloads)) => {
                 self.with_call(path, arguments, span, |this, call| {
-                    let candidates = this.functions.overloads[overloads].members.clone();
+                    let candidates = this.members_for(overloads, Position::END, arguments);
                     let choice = this.choose(&candidates, call);
                     this.chosen_call(&candidates, choice, Some(object), call)
                 })
@@ -299,7 +297,7 @@ impl BodyChecker<'_, '_> {
         let method = members.and_then(|scope| self.scopes.member(scope, name, Sort::Value));
         let (candidates, object, arguments) = match method.map(|binding| binding.entity) {
             Some(Entity::Functions(overloads)) => (
-                self.functions.overloads[overloads].members.clone(),
+                self.members_for(overloads, Position::END, &operands[1..]),
                 Some(object),
                 &operands[1..],
             ),
@@ -414,12 +412,7 @@ impl BodyChecker<'_, '_> {
         if !self.is_unevaluated {
             self.mark_used(function, span);
         }
-        if let Some(atomic) = self.functions[function].atomic_on_parameter {
-            self.not_in_dxc(
-                atomic,
-                "in DXC a parameter is a copy, and cannot be an atomic's destination",
-            );
-        }
+        self.warn_of_atomic_parameter(function);
         let result = self.program.functions[function].result;
         let result = self.complete(result, span);
         if let Some(poison) = self.type_poison(result) {
@@ -450,6 +443,7 @@ impl BodyChecker<'_, '_> {
             DefaultArgument::Checked(node) => return node,
             DefaultArgument::Written(written, scope, horizon) => (written, scope, horizon),
         };
+        self.functions.defaults += 1;
         if parameter.is_written() || self.depth > crate::base::limits::NESTING_DEPTH {
             let message = match parameter.is_written() {
                 true => "a parameter that is written cannot have a default",

@@ -1,11 +1,12 @@
 //! The expressions and statements that we compile and DXC refuses. Each check only warns.
 
-use super::BodyChecker;
+use super::{BodyChecker, Checker};
 use crate::base::arena::{Handle, List};
 use crate::base::source::Span;
 use crate::front::check::Written;
 use crate::front::syntax::{self, Ast, BinaryOperator, Condition, DeclarationKind, Modifiers};
 use crate::model::tree::ExpressionKind;
+use crate::model::tree::Function;
 use crate::model::tree::build::Node;
 use crate::model::types::{ArrayRole, Scalar, Shape, Type, TypeKind};
 
@@ -14,6 +15,17 @@ use crate::model::types::{ArrayRole, Scalar, Shape, Type, TypeKind};
 pub(super) enum Usage {
     Value,
     Assignment,
+}
+
+impl Checker<'_> {
+    /// Either the function's first call or its body may be the later to be checked.
+    pub(super) fn warn_of_atomic_parameter(&mut self, function: Handle<Function>) {
+        let signature = &self.functions[function];
+        if let Some(atomic) = signature.atomic_on_parameter.filter(|_| signature.is_used) {
+            let message = "in DXC a parameter is a copy, and cannot be an atomic's destination";
+            self.not_in_dxc(atomic, message);
+        }
+    }
 }
 
 impl BodyChecker<'_, '_> {

@@ -72,18 +72,6 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks the bodies that declarations have left, and reports on each where it stands.
-    pub fn check_bodies(&mut self) {
-        let mut moved = 0;
-        for (function, declared) in std::mem::take(&mut self.functions.bodies) {
-            let checkpoint = self.reports.checkpoint();
-            self.check_body(function);
-            moved += self
-                .reports
-                .move_back(checkpoint, declared.length() + moved);
-        }
-    }
-
     pub fn check_body(&mut self, function: Handle<Function>) {
         let Signature {
             source, horizon, ..
@@ -105,8 +93,10 @@ impl<'a> Checker<'a> {
             this.scopes.close_block(block);
             checked
         });
-        self.program.functions[function].body = block;
+        let checked = &mut self.program.functions[function];
+        (checked.is_defined, checked.body) = (true, block);
         self.annotate_function(function);
+        self.warn_of_atomic_parameter(function);
     }
 }
 

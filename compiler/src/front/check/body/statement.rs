@@ -70,9 +70,16 @@ impl BodyChecker<'_, '_> {
     fn statement(&mut self, written: Handle<syntax::Statement>) {
         let written = &self.ast[written];
         let (span, hint) = (written.span, self.hint(written.attributes));
+        let parts = |test, condition, step, body| Loop {
+            test,
+            condition,
+            step,
+            body,
+            attributes: written.attributes,
+        };
         self.depth += 1;
         match written.kind {
-            Kind::Empty | Kind::Error => {}
+            Kind::Empty | Kind::Error | Kind::Unread(_) => {}
             Kind::Expression(expression) => {
                 let node = self.discarded(expression);
                 self.add_statement(StatementKind::Expression(node), span);
@@ -96,42 +103,16 @@ impl BodyChecker<'_, '_> {
                 step,
                 body,
             } => {
-                let parts = Loop {
-                    test: Test::Before,
-                    condition,
-                    step,
-                    body,
-                    attributes: written.attributes,
-                };
+                let parts = parts(Test::Before, condition, step, body);
                 self.for_loop(initialiser, &parts, hint, span);
             }
             Kind::While { condition, body } => {
-                let (test, condition) = (Test::Before, Some(condition));
-                self.any_loop(
-                    &Loop {
-                        test,
-                        condition,
-                        step: None,
-                        body,
-                        attributes: written.attributes,
-                    },
-                    hint,
-                    span,
-                );
+                let parts = parts(Test::Before, Some(condition), None, body);
+                self.any_loop(&parts, hint, span);
             }
             Kind::DoWhile { body, condition } => {
-                let (test, condition) = (Test::After, Some(Condition::Expression(condition)));
-                self.any_loop(
-                    &Loop {
-                        test,
-                        condition,
-                        step: None,
-                        body,
-                        attributes: written.attributes,
-                    },
-                    hint,
-                    span,
-                );
+                let condition = Some(Condition::Expression(condition));
+                self.any_loop(&parts(Test::After, condition, None, body), hint, span);
             }
             Kind::Break if self.loops + self.switches == 0 => {
                 self.misplaced_jump("`break` is not inside a loop or a `switch`", span);

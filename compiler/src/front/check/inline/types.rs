@@ -5,7 +5,6 @@ use crate::base::source::Span;
 use crate::front::check::templates::{Argument, Arguments};
 use crate::front::check::{Checker, codes};
 use crate::front::syntax::{InlineName, Path};
-use crate::model::constant::Leaves;
 use crate::model::types::{InlineArgument, InlineTemplate, InlineType, Type};
 
 impl Checker<'_> {
@@ -60,11 +59,9 @@ impl Checker<'_> {
         let inline = self.program.types.inline(ty)?;
         let arguments = inline.arguments.iter().map(|&argument| match argument {
             InlineArgument::Type(ty) => Argument::Type(ty),
-            InlineArgument::Value(ty, bits) => Argument::Value(
-                self.program
-                    .constants
-                    .intern(ty, Leaves::from_elem(bits, 1)),
-            ),
+            InlineArgument::Value(ty, bits) => {
+                Argument::Value(self.program.constants.intern(ty, &[bits]))
+            }
         });
         (template_of(name) == Some(inline.template)).then(|| arguments.collect())
     }

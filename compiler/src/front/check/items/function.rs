@@ -1,10 +1,12 @@
 //! Declares functions and methods.
 
+use std::collections::VecDeque;
+
 use smallvec::SmallVec;
 
 use super::modifier::Site;
 use crate::base::arena::{Arena, Handle};
-use crate::base::diagnostic::{Checkpoint, Report};
+use crate::base::diagnostic::{Place, Report};
 use crate::base::source::Span;
 use crate::base::symbol::Symbol;
 use crate::front::check::placement::Subject;
@@ -25,8 +27,10 @@ pub(crate) struct Functions {
     pub overloads: Arena<Overloads>,
     /// Methods whose bodies wait for the end of their struct.
     pub waiting: Vec<Handle<Function>>,
-    /// The bodies that wait for the end of the file, each with the reports that precede it.
-    pub bodies: Vec<(Handle<Function>, Checkpoint)>,
+    /// Those that are used and are not instances, until their bodies have been checked.
+    pub used: VecDeque<Handle<Function>>,
+    /// How many default arguments have been checked.
+    pub defaults: usize,
 }
 
 #[derive(Debug)]
@@ -40,6 +44,8 @@ pub(crate) struct Signature {
     pub source: Source,
     /// Where the declarations that the body sees end.
     pub horizon: Position,
+    /// Where a body that waits for the end of the file is reported on.
+    pub place: Option<Place>,
     /// Whether the body is checked only if the function is used.
     pub is_lazy: bool,
     pub is_used: bool,
@@ -187,10 +193,10 @@ impl<'a> Checker<'a> {
         self.functions[function].horizon = self.scopes.horizon_in(self.scope);
         match self.scopes[self.scope].function.is_some() || self.templates.nesting > 0 {
             true => self.check_body(function),
-            false => self
-                .functions
-                .bodies
-                .push((function, self.reports.checkpoint())),
+            false => {
+                self.functions[function].place = Some(self.reports.hold_place());
+                self.program.functions[function].is_defined = true;
+            }
         }
     }
 
@@ -295,6 +301,7 @@ impl<'a> Checker<'a> {
             source,
             is_lazy: self.scopes[source.scope].is_instance || lacks_length,
             horizon: Position::END,
+            place: None,
             is_used: false,
             is_checked: false,
             atomic_on_parameter: None,
@@ -310,6 +317,7 @@ impl<'a> Checker<'a> {
             precise: false,
             is_exported: false,
             attributes: Vec::new(),
+            is_defined: false,
             body: None,
         });
         self.take_source(function, source);
@@ -419,7 +427,8 @@ impl<'a> Checker<'a> {
         written: &syntax::Function,
     ) -> Option<Handle<Function>> {
         let is_conversion = written.path.name == Symbol::OPERATOR;
-        let mut functions = self.functions.overloads[overloads].functions();
+        let members = self.members_like(overloads, &header.parameters);
+        let mut functions = members.iter().filter_map(Overload::function);
         functions.find(|&function| {
             let signature = &self.functions[function];
             same_parameters(&signature.parameters, &header.parameters)

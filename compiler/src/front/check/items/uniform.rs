@@ -145,7 +145,7 @@ impl Checker<'_> {
     }
 
     pub fn finish_loose_globals(&mut self) {
-        if let Some(block) = self.uniforms.loose {
+        if let Some(block) = self.uniforms.loose.take() {
             self.program.types.complete(block.contents);
         }
     }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::cost::Cost;
 use super::rank::Rank;
 use super::scope::{Entity, Position, Scope, Sort};
+use super::shortlist::Index;
 use crate::base::arena::Handle;
 use crate::base::diagnostic::Report;
 use crate::base::source::Span;
@@ -26,6 +27,8 @@ pub(crate) struct Overloads {
     pub members: Candidates,
     /// One for each member, in order.
     positions: SmallVec<[Position; 2]>,
+    /// Only a large set has one.
+    pub(super) index: Option<Box<Index>>,
     /// Templates that only give bodies to members, from outside the scope.
     pub definitions: Vec<Handle<Template>>,
 }
@@ -38,6 +41,15 @@ pub(crate) enum Overload {
 
 pub(crate) type Candidates = SmallVec<[Overload; 2]>;
 
+impl Overload {
+    pub fn function(&self) -> Option<Handle<Function>> {
+        match self {
+            Self::Function(function) => Some(*function),
+            Self::Template(_) => None,
+        }
+    }
+}
+
 impl Overloads {
     pub fn before(&self, horizon: Position) -> &[Overload] {
         &self.members[..self
@@ -46,10 +58,7 @@ impl Overloads {
     }
 
     pub fn functions(&self) -> impl Iterator<Item = Handle<Function>> {
-        self.members.iter().filter_map(|member| match member {
-            Overload::Function(function) => Some(*function),
-            Overload::Template(_) => None,
-        })
+        self.members.iter().filter_map(Overload::function)
     }
 
     pub fn templates(&self) -> impl Iterator<Item = Handle<Template>> {
@@ -99,6 +108,7 @@ impl Checker<'_> {
             scope,
             members: Candidates::new(),
             positions: SmallVec::new(),
+            index: None,
             definitions: Vec::new(),
         });
         let entity = Entity::Functions(overloads);
@@ -108,18 +118,20 @@ impl Checker<'_> {
         overloads
     }
 
-    pub fn add_overload(&mut self, overloads: Handle<Overloads>, member: Overload) {
-        let overloads = &mut self.functions.overloads[overloads];
+    pub fn add_overload(&mut self, set: Handle<Overloads>, member: Overload) {
+        let overloads = &mut self.functions.overloads[set];
         overloads.members.push(member);
         overloads
             .positions
             .push(self.scopes.position_in(overloads.scope));
+        self.index_overloads(set);
     }
 
     pub fn import_overloads(&mut self, used: Handle<Overloads>, path: &Path) {
         let own = self.overloads_in(self.scope, path);
+        let known = self.functions.overloads[own].members.clone();
         for member in Candidates::from(self.functions.overloads[used].before(self.horizon())) {
-            if !self.functions.overloads[own].members.contains(&member) {
+            if !known.contains(&member) {
                 self.add_overload(own, member);
             }
         }
@@ -190,7 +202,7 @@ impl Checker<'_> {
 
     /// The error is the index of the first argument that does not fit, or `None` if their number
     /// is wrong.
-    fn call_cost(
+    pub(super) fn call_cost(
         &self,
         function: Handle<Function>,
         arguments: &[Node],

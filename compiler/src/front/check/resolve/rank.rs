@@ -12,7 +12,7 @@ pub(crate) struct Rank(u128);
 
 impl Rank {
     pub const EXACT: Self = Self(0);
-    const SPLAT: Self = Self::digit(0);
+    pub const SPLAT: Self = Self::digit(0);
     /// The argument becomes a wider number of its kind.
     const PROMOTION: Self = Self::digit(1);
     /// Either changes only its sign.

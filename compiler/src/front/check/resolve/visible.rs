@@ -31,17 +31,17 @@ impl Checker<'_> {
                 let found = self.scopes.member_before(horizon, scope, name, Sort::Value);
                 match found.map(|binding| binding.entity) {
                     Some(Entity::Functions(methods)) => {
-                        return self.functions.overloads[methods].members.clone();
+                        return self.members_for(methods, Position::END, arguments);
                     }
                     _ => continue,
                 }
             }
             let known = candidates.len();
-            self.add_declared(horizon, scope, name, &mut candidates);
+            self.add_declared(horizon, scope, (name, arguments), &mut candidates);
             let is_declared_here = candidates.len() > known;
             if !self.scopes[scope].imports.is_empty() {
                 for used in self.scopes.with_imports(scope, horizon) {
-                    self.add_declared(horizon, used, name, &mut candidates);
+                    self.add_declared(horizon, used, (name, arguments), &mut candidates);
                 }
             }
             if is_declared_here {
@@ -63,7 +63,7 @@ impl Checker<'_> {
             .into_iter()
             .filter(|&home| (home, reach) != (last, horizon))
         {
-            self.add_declared(reach, home, name, &mut candidates);
+            self.add_declared(reach, home, (name, arguments), &mut candidates);
         }
         candidates
     }
@@ -72,7 +72,7 @@ impl Checker<'_> {
         &self,
         horizon: Position,
         scope: Handle<Scope>,
-        name: Symbol,
+        (name, arguments): (Symbol, &[Node]),
         candidates: &mut Candidates,
     ) {
         let own = self.scopes.own(scope, name, Sort::Value);
@@ -80,9 +80,9 @@ impl Checker<'_> {
             return;
         };
         let known = candidates.len();
-        for member in self.functions.overloads[overloads].before(horizon) {
-            if !candidates[..known].contains(member) {
-                candidates.push(*member);
+        for member in self.members_for(overloads, horizon, arguments) {
+            if !candidates[..known].contains(&member) {
+                candidates.push(member);
             }
         }
     }

@@ -14,7 +14,7 @@ use crate::front::check::items::function::{Header, Parameter, Source, same_param
 use crate::front::check::resolve::overload::{Call, Overload, Overloads};
 use crate::front::check::resolve::scope::{Scope, Scopes};
 use crate::front::check::{Checker, codes, counted};
-use crate::front::syntax::Path;
+use crate::front::syntax::{Path, Statement};
 use crate::model::tree::Function;
 use crate::model::tree::build::Node;
 use crate::model::types::Type;
@@ -269,49 +269,61 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Queues the body of an instance, the first time that a call needs it.
+    /// Queues a function's body, the first time that a call needs it.
     pub fn mark_used(&mut self, function: Handle<Function>, span: Span) {
         let signature = &mut self.functions[function];
-        if signature.is_lazy && !signature.is_used {
-            signature.is_used = true;
-            let outer = self.templates.current_use;
-            let depth = outer.map_or(0, |outer| self.templates.queue[outer].depth + 1);
-            self.templates.queue.push(Use {
-                function,
-                span,
-                outer,
-                depth,
-            });
+        if std::mem::replace(&mut signature.is_used, true) {
+            return;
         }
+        if !signature.is_lazy {
+            return self.functions.used.push_back(function);
+        }
+        let outer = self.templates.current_use;
+        let depth = outer.map_or(0, |outer| self.templates.queue[outer].depth + 1);
+        self.templates.queue.push(Use {
+            function,
+            span,
+            outer,
+            depth,
+        });
     }
 
-    pub fn check_used_instances(&mut self) {
-        let mut next = 0;
-        while let Some(&Use {
+    /// Returns whether there was one in the queue, or else its body if that has not been read.
+    pub fn check_next_instance(&mut self) -> Result<bool, Handle<Statement>> {
+        let next = self.templates.finished;
+        let Some(&Use {
             function,
             span,
             depth,
             ..
         }) = self.templates.queue.get(next)
-            && self.may_instantiate(depth, limits::FUNCTION_INSTANTIATION_DEPTH, span)
-        {
-            if self.program.functions[function].body.is_none() {
-                let checkpoint = self.reports.checkpoint();
-                self.templates.current_use = Some(next);
-                self.find_definition(function, span);
-                self.check_body(function);
-                let queue = &self.templates.queue;
-                let chain =
-                    std::iter::successors(Some(queue[next]), |each| Some(queue[each.outer?]));
-                for each in chain.take(SHOWN_INSTANTIATIONS) {
-                    let name = &self.symbols[self.program.functions[each.function].name];
-                    self.reports.label_since(checkpoint, each.span, || {
-                        format!("in `{name}`, instantiated here")
-                    });
-                }
-            }
-            next += 1;
+        else {
+            return Ok(false);
+        };
+        if !self.may_instantiate(depth, limits::FUNCTION_INSTANTIATION_DEPTH, span) {
+            return Ok(false);
         }
+        if !self.functions[function].is_checked {
+            let checkpoint = self.reports.checkpoint();
+            self.find_definition(function, span);
+            self.require_read(function)?;
+            self.templates.current_use = Some(next);
+            self.check_body(function);
+            self.templates.current_use = None;
+            let queue = &self.templates.queue;
+            let chain = std::iter::successors(Some(queue[next]), |each| Some(queue[each.outer?]));
+            for each in chain.take(SHOWN_INSTANTIATIONS) {
+                let name = &self.symbols[self.program.functions[each.function].name];
+                self.reports.label_since(checkpoint, each.span, || {
+                    format!("in `{name}`, instantiated here")
+                });
+            }
+        }
+        self.templates.finished += 1;
+        Ok(true)
+    }
+
+    pub fn report_exhaustion(&mut self) {
         if let Some(report) = self.templates.exhaustion.take() {
             self.reports.push(report);
         }

@@ -123,8 +123,7 @@ impl Checker<'_> {
             arguments.clone(),
             base_specificity(self.ast, primary),
         );
-        for index in 0..self.templates[template].specialisations.len() {
-            let pattern = self.templates[template].specialisations[index];
+        for pattern in self.specialisations_for(template, arguments) {
             if let Some((bound, specificity)) = self.match_pattern(pattern, template, arguments)
                 && specificity >= best.2
             {

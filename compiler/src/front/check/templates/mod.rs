@@ -5,12 +5,14 @@ pub(super) mod deduce;
 mod function;
 mod instance;
 pub(super) mod pack;
+mod specialisations;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::function::Use;
 use self::pack::{Pack, Packs};
+use self::specialisations::Specialisations;
 use super::resolve::overload::Overloads;
 use super::resolve::scope::{Entity, Position, Scope, ScopeKind, Sort};
 use super::resolve::type_name::Qualified;
@@ -75,7 +77,7 @@ pub(crate) struct Template {
     pub primary: Pattern,
     /// For a function, the set that it is a member of.
     pub overloads: Option<Handle<Overloads>>,
-    pub specialisations: Vec<Pattern>,
+    pub specialisations: Specialisations,
     /// Members of a struct that are defined outside it.
     pub outer_members: Vec<Pattern>,
     pub defined_instances: Vec<Type>,
@@ -112,6 +114,8 @@ pub(crate) struct Templates {
     pub sized: FxHashMap<(Handle<Function>, Vec<Type>), Handle<Function>>,
     /// The functions whose bodies are still to be instantiated.
     pub queue: Vec<Use>,
+    /// How many of those have been.
+    pub finished: usize,
     /// The use whose body is being instantiated.
     pub current_use: Option<usize>,
     /// The instantiations that are on the stack.
@@ -138,7 +142,7 @@ impl Templates {
             parameters: primary.parameters,
             primary,
             overloads: None,
-            specialisations: Vec::new(),
+            specialisations: Specialisations::default(),
             outer_members: Vec::new(),
             defined_instances: Vec::new(),
         })
@@ -256,8 +260,10 @@ impl<'a> Checker<'a> {
                     .written_struct(pattern.declaration)
                     .is_some_and(|each| each.members.is_none());
                 let scope = qualifier.unwrap_or(pattern.scope);
-                let pattern = (!is_ahead).then_some(Pattern { scope, ..pattern });
-                return self.templates.all[template].specialisations.extend(pattern);
+                if !is_ahead {
+                    self.add_specialisation(template, Pattern { scope, ..pattern });
+                }
+                return;
             }
             Some(Entity::Poison(_)) => return,
             Some(_) => {

@@ -10,7 +10,7 @@ use crate::front::check::{Checker, codes, counted};
 use crate::model::constant::{Constant, Leaves, Number};
 use crate::model::tree::ExpressionKind;
 use crate::model::tree::build::{Node, Nodes};
-use crate::model::types::{BitField, FieldRole, Scalar, ScalarKind, Type, TypeKind};
+use crate::model::types::{BitField, FieldRole, Numeric, Scalar, ScalarKind, Type, TypeKind};
 
 /// Where one scalar of a value is kept among the leaves of a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,9 @@ impl Checker<'_> {
         }
         if let Some(poison) = self.poisoned(&parts) {
             return self.convert(poison, ty);
+        }
+        if self.are_components(ty, &parts) {
+            return self.assemble(ty, &mut parts, span);
         }
         if let Some(report) = self.uncounted(ty, "have a list of elements", span) {
             return self.fail(report);
@@ -93,6 +96,16 @@ impl Checker<'_> {
             });
         }
         self.assemble(ty, &mut parts, span)
+    }
+
+    /// The short way for most constructors: numbers that make up a vector or a matrix exactly.
+    fn are_components(&self, ty: Type, parts: &[Node]) -> bool {
+        let count = |ty| match self.program.types[ty] {
+            TypeKind::Numeric(numeric) => Some(numeric.shape.count()),
+            _ => None,
+        };
+        let given = || parts.iter().map(|&part| count(self.ty(part))).sum();
+        count(ty).is_some_and(|needed| Some(needed) == given())
     }
 
     /// Where `part` cannot give the scalars and handles of `whole` from `start` on: the type that it
@@ -202,6 +215,12 @@ impl Checker<'_> {
         let mut numbers = SmallVec::<[Number; 16]>::new();
         for &part in parts {
             let constant = self.as_constant(part)?;
+            if let TypeKind::Numeric(Numeric { scalar, shape }) = self.program.types[self.ty(part)]
+            {
+                let leaves = (0..shape.count()).map(|it| self.program.constants.leaf(constant, it));
+                numbers.extend(leaves.map(|leaf| Number::from_bits(scalar, leaf)));
+                continue;
+            }
             let read = |slot: &Slot| slot.read(self.program.constants.leaf(constant, slot.leaf));
             numbers.extend(self.slots(self.ty(part))?.iter().map(read));
         }
@@ -219,7 +238,7 @@ impl Checker<'_> {
             leaves[slot.leaf as usize] |=
                 (number.to_bits(slot.scalar) & slot.mask()) << slot.offset;
         }
-        Some(self.program.constants.intern(ty, leaves))
+        Some(self.program.constants.intern(ty, &leaves))
     }
 
     /// `None` unless `ty` is plain data that is small enough to fold.

@@ -4,6 +4,8 @@
 //! context. So does a choice between literals, and arithmetic on one, which is computed in the
 //! width that it is converted to.
 
+use smallvec::SmallVec;
+
 use crate::base::diagnostic::Report;
 use crate::base::options::HlslVersion;
 use crate::base::source::Span;
@@ -22,6 +24,8 @@ pub(crate) const INT64: Scalar = Scalar::new(ScalarKind::Int, Width::Bits64);
 const LITERAL_DEPTH: u32 = 8;
 
 const UINT64: Scalar = Scalar::new(ScalarKind::Uint, Width::Bits64);
+
+type Values = SmallVec<[i128; 2]>;
 
 impl Checker<'_> {
     pub fn literal(&mut self, literal: Literal, span: Span) -> Node {
@@ -113,13 +117,13 @@ impl Checker<'_> {
         if scalar.kind == ScalarKind::Float {
             return self.with_scalar(node, Scalar::FLOAT);
         }
-        let mut values = Vec::new();
+        let mut values = Values::new();
         self.literal_values(node, &mut values);
         let scalar = holding(&values);
         self.computed_in(node, scalar, scalar)
     }
 
-    fn literal_values(&self, node: Node, values: &mut Vec<i128>) {
+    fn literal_values(&self, node: Node, values: &mut Values) {
         values.extend(
             self.as_constant(node)
                 .and_then(|constant| self.integer_value(constant)),

@@ -121,7 +121,7 @@ impl Wrapper<'_> {
         let symbols = &*self.build.symbols;
         let functions = self.build.program.functions.iter();
         let defined =
-            functions.filter(|(handle, function)| function.body.is_some() && *handle != self.entry);
+            functions.filter(|(handle, function)| function.is_defined && *handle != self.entry);
         let defined = defined.map(|(handle, function)| (handle, &symbols[function.name]));
         // The name may leave out the function's namespace. Of overloads, DXC takes the last.
         let exact = defined.clone().rfind(|each| each.1 == name);

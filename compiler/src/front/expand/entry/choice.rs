@@ -25,13 +25,11 @@ pub(crate) fn choose(
         }
         _ => one,
     };
-    // A definition may be among what was reported.
-    let is_quiet = reports.has_errors();
     let mut chosen = Vec::new();
     for name in names {
         match named(program, symbols, name) {
             Ok(function) if !chosen.contains(&function) => chosen.push(function),
-            Err(report) if !is_quiet => reports.push(report),
+            Err(report) => reports.push(report),
             _ => {}
         }
     }
@@ -60,7 +58,7 @@ fn library(program: &Program, reports: &mut Reports) -> Vec<Handle<Function>> {
         let mut earlier = chosen.iter().map(|&each| &program.functions[each]);
         let error = |message| Report::error(codes::NO_ENTRY, function.span, message);
         match earlier.find(|other| other.name == function.name) {
-            _ if function.body.is_none() => {}
+            _ if !function.is_defined => {}
             _ if is_method(program, function) => {
                 let report = error("a method cannot be an entry point");
                 reports.push(report.label(shader.span, "this makes it one"));
@@ -79,7 +77,7 @@ fn named(program: &Program, symbols: &Symbols, wanted: &str) -> Result<Handle<Fu
     let name = |function: &Function| &symbols[function.name];
     let free = (program.functions.iter()).filter(|(_, function)| !is_method(program, function));
     let mut named = free.clone().filter(|each| name(each.1) == wanted);
-    let defined = named.clone().filter(|each| each.1.body.is_some());
+    let defined = named.clone().filter(|each| each.1.is_defined);
     let mut defined: Vec<_> = defined.collect();
     // A helper may share the entry point's name, if it shows no sign of being one itself.
     if defined.iter().any(|each| has_stage_syntax(program, each.1)) {

@@ -235,6 +235,7 @@ impl Wrapper<'_> {
             precise: false,
             is_exported: false,
             attributes: Vec::new(),
+            is_defined: true,
             body: Some(body),
         })
     }

@@ -33,7 +33,7 @@ impl Builder<'_> {
         let bits = number.into().0.to_bits(self.scalar_of(like));
         let leaves = Leaves::from_elem(bits, self.count_of(like) as usize);
         let ty = self.type_of(like);
-        Value::Constant(self.module.constants.intern(ty, leaves))
+        Value::Constant(self.module.constants.intern(ty, &leaves))
     }
 
     pub(super) fn unary(&mut self, op: Op, value: Value) -> Value {
