@@ -1,4 +1,4 @@
-//! The shaders that both benchmarks compile: ordinary ones from files, and generated large ones.
+//! The shaders that the benchmarks compile: ordinary ones from files, and generated large ones.
 
 use std::path::{Path, PathBuf};
 
@@ -13,12 +13,22 @@ pub const PERMUTATIONS: usize = 256;
 pub type Generator = fn(usize) -> String;
 
 /// Ways for a shader to grow, each with a size at which it takes some milliseconds.
-pub const GROWTH: [(&str, Generator, usize); 4] = [
+pub const GROWTH: [(&str, Generator, usize); 6] = [
     ("long function", long_function, 2000),
     ("many functions", many_functions, 1000),
     ("many macros", many_macros, 2000),
     ("many template instances", many_instances, 500),
+    ("many specialisations", many_specialisations, 1000),
+    ("many overloads", many_overloads, 1000),
 ];
+
+/// The same for a shader that lies beside the [`headers`].
+pub const INCLUDES: (&str, Generator, usize) = ("includes in the wrong case", many_includes, 300);
+
+/// The name and the text of each.
+pub fn headers() -> impl Iterator<Item = (String, String)> {
+    (0..INCLUDES.2 * 10).map(|i| (format!("Header{i}.h"), function(i)))
+}
 
 pub fn path(name: &str) -> PathBuf {
     Path::new(super::SHADERS).join(name)
@@ -63,6 +73,26 @@ fn many_instances(size: usize) -> String {
         "template <int N> struct Scale { float4 by(float4 v) { return v * N + v.x; } };\n";
     let uses = each(size, |i| format!("    Scale<{i}> s{i}; v = s{i}.by(v);\n"));
     compute_shader(template, &uses)
+}
+
+fn many_specialisations(size: usize) -> String {
+    let special = |i| format!("template <> struct Of<{i}> {{ static const int it = {i}; }};\n");
+    let templates = "template <int N> struct Of;\n".to_owned() + &each(size, special);
+    compute_shader(
+        &templates,
+        &each(size, |i| format!("    v += Of<{i}>::it;\n")),
+    )
+}
+
+fn many_overloads(size: usize) -> String {
+    let overload =
+        |i| format!("struct S{i} {{ float x; }};\nfloat of(S{i} s) {{ return s.x * {i}; }}\n");
+    let calls = each(size, |i| format!("    v += of((S{i})v.x);\n"));
+    compute_shader(&each(size, overload), &calls)
+}
+
+fn many_includes(size: usize) -> String {
+    compute_shader(&each(size, |i| format!("#include \"header{i}.h\"\n")), "")
 }
 
 fn function(i: usize) -> String {

@@ -1,39 +1,44 @@
-//! Runs hlslc and glslang in turn on the same shaders, and prints ratios.
+//! Runs hlslc and its peers in turn on the same shaders, and prints ratios of processor time.
 //!
 //! ```text
-//! cargo bench -p hlslc-cli --bench ratios [-- FILE...]
+//! cargo bench -p hlslc-cli --bench ratios [-- LIST...]
 //! ```
 //!
-//! Each FILE is an absolute path to HLSL with an entry point `main` and a stage for its extension.
-//! They replace the ordinary shaders. `glslang` and GNU `time` must be on the PATH.
+//! Each LIST is the absolute path of a file with DXC's arguments for one shader on each line. Only
+//! those are then measured. `dxc`, `glslang` and GNU `time` must be on the PATH.
 
 mod inputs;
+mod list;
 mod process;
+mod table;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use hlslc::{Compiler, Source};
-use process::{Cost, Invocation, measure, median};
+use list::List;
+use process::{Cost, Invocation, measure};
+use table::{median, row};
 
 const SHADERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../benches/shaders");
 
 fn main() {
-    let given = env::args().skip(1).filter(|word| !word.starts_with("--"));
-    let mut shaders: Vec<_> = given.map(PathBuf::from).collect();
-    if shaders.is_empty() {
-        shaders = inputs::ORDINARY.map(inputs::path).into();
-    }
     let folder = tempfile::tempdir().unwrap();
     let bench = Bench {
         folder: folder.path(),
         output: folder.path().join("out.spv"),
     };
-    bench.processes(&shaders);
-    bench.permutations();
-    bench.scaling();
-    bench.sizes(&shaders);
+    let lists = List::given();
+    for list in &lists {
+        bench.against_dxc(list, 3);
+    }
+    if lists.is_empty() {
+        bench.against_dxc(&List::ordinary(), 21);
+        bench.against_glslang();
+        bench.permutations();
+        bench.scaling();
+    }
 }
 
 struct Bench<'a> {
@@ -42,22 +47,34 @@ struct Bench<'a> {
 }
 
 impl Bench<'_> {
-    fn processes(&self, shaders: &[PathBuf]) {
-        println!("One process for each shader (hlslc, then glslang)");
-        let compare = |shader: &Path, rounds| {
-            let [ours, theirs] = measure(&Invocation::pair(shader, &[], &self.output), rounds);
-            let speed = theirs.milliseconds / ours.milliseconds;
-            let memory = ours.mebibytes / theirs.mebibytes;
-            let details = format!(
-                "{speed:5.1}x the speed, {memory:.2}x the memory ({:.2} and {:.1} ms, {:.1} and {:.1} MiB)",
-                ours.milliseconds, theirs.milliseconds, ours.mebibytes, theirs.mebibytes,
+    fn against_dxc(&self, list: &List, rounds: usize) {
+        let commands = list.commands.iter();
+        let rivals = commands.map(|each| Invocation::with_dxc(&list.folder, each, &self.output));
+        let measured = rivals.filter_map(|each| Some((measure(&each, rounds)?, self.sizes(&each))));
+        let (costs, sizes): (Vec<_>, Vec<_>) = measured.unzip();
+        let (name, count, listed) = (&list.name, costs.len(), list.commands.len());
+        println!("\nAgainst DXC, one process each: {name}, where both compile {count} of {listed}");
+        if count > 0 {
+            compare("every body", &costs);
+            let worst = sizes.iter().copied().fold(0.0, f64::max);
+            let size = median(sizes.into_iter());
+            row(
+                "module",
+                &format!("{size:5.2}x the size, at most {worst:.2}x"),
             );
-            row(&name(shader), &details);
-            speed
+        }
+    }
+
+    fn against_glslang(&self) {
+        println!("\nAgainst glslang, one process each");
+        let cost = |shader: PathBuf, rounds| {
+            let rivals = Invocation::with_glslang(&shader, &[], &self.output);
+            measure(&rivals, rounds).expect("both compile it")
         };
-        let speed = median(shaders.iter().map(|shader| compare(shader, 21)));
-        row("median", &format!("{speed:5.1}x the speed"));
-        compare(&self.write("large-file.comp", &inputs::large_file()), 7);
+        let ordinary = inputs::ORDINARY.map(|name| cost(inputs::path(name), 21));
+        compare("ordinary shaders", &ordinary);
+        let large = self.write("large-file.comp", &inputs::large_file());
+        compare("the large file", &[cost(large, 7)]);
     }
 
     fn permutations(&self) {
@@ -67,8 +84,8 @@ impl Bench<'_> {
         // Every seventh has each feature on about as often as off.
         let glslang = (0..count).step_by(7).map(|number| {
             let define = format!("-DWITHOUT={number}");
-            let [_, theirs] = Invocation::pair(&material, &[&define], &self.output);
-            theirs.run()
+            let [.., theirs] = Invocation::with_glslang(&material, &[&define], &self.output);
+            theirs.run().expect("glslang compiles it")
         });
         let theirs = median(glslang);
         let cores = thread::available_parallelism().map_or(1, usize::from);
@@ -88,15 +105,18 @@ impl Bench<'_> {
 
     fn scaling(&self) {
         println!("\nTen times the input, with the cost of an empty shader taken off");
+        for (name, text) in inputs::headers() {
+            self.write(&name, &text);
+        }
         let command =
             |file: &str, text: String| Invocation::native(&self.write(file, &text), &self.output);
-        for (name, generate, size) in inputs::GROWTH {
+        for (name, generate, size) in inputs::GROWTH.into_iter().chain([inputs::INCLUDES]) {
             let commands = [
                 command("empty.comp", inputs::long_function(0)),
                 command("small.comp", generate(size)),
                 command("large.comp", generate(size * 10)),
             ];
-            let [empty, small, large] = measure(&commands, 7);
+            let [empty, small, large] = measure(&commands, 7).expect("they compile");
             let growth = |of: fn(Cost) -> f64| (of(large) - of(empty)) / (of(small) - of(empty));
             let details = format!(
                 "{:5.1}x the time, {:.1}x the memory ({:.1} to {:.1} ms)",
@@ -109,25 +129,13 @@ impl Bench<'_> {
         }
     }
 
-    fn sizes(&self, shaders: &[PathBuf]) {
-        println!("\nModule size with -Os -g0 (hlslc, then glslang)");
-        let compare = |shader: &PathBuf| {
-            let [ours, theirs] =
-                Invocation::pair(shader, &["-Os", "-g0"], &self.output).map(|command| {
-                    command.run();
-                    fs::metadata(&self.output).unwrap().len()
-                });
-            let ratio = ours as f64 / theirs as f64;
-            row(
-                &name(shader),
-                &format!("{ratio:5.2}x the size ({ours} and {theirs} bytes)"),
-            );
-            ratio
-        };
-        row(
-            "median",
-            &format!("{:5.2}x the size", median(shaders.iter().map(compare))),
-        );
+    /// The size of hlslc's module, as a ratio to the peer's.
+    fn sizes(&self, [ours, _, theirs]: &[Invocation; 3]) -> f64 {
+        let [ours, theirs] = [ours, theirs].map(|command| {
+            command.run();
+            fs::metadata(&self.output).unwrap().len() as f64
+        });
+        ours / theirs
     }
 
     fn write(&self, file: &str, text: &str) -> PathBuf {
@@ -155,10 +163,21 @@ fn compile_permutations(material: &Path, threads: usize) -> f64 {
     start.elapsed().as_secs_f64() * 1e3
 }
 
-fn name(shader: &Path) -> String {
-    shader.file_name().unwrap_or_default().display().to_string()
-}
-
-fn row(name: &str, details: &str) {
-    println!("  {name:<26}{details}");
+/// Prints the medians over shaders, for each of which there is hlslc, `--reached-only` and the peer.
+fn compare(name: &str, costs: &[[Cost; 3]]) {
+    for (ours, name) in [name, "  with --reached-only"].into_iter().enumerate() {
+        let of = |figure: fn(Cost, Cost) -> f64| {
+            median(costs.iter().map(|each| figure(each[ours], each[2])))
+        };
+        let details = format!(
+            "{:5.1}x the speed, {:.2}x the memory ({:.2} and {:.1} ms, {:.1} and {:.1} MiB)",
+            of(|ours, theirs| theirs.milliseconds / ours.milliseconds),
+            of(|ours, theirs| ours.mebibytes / theirs.mebibytes),
+            of(|ours, _| ours.milliseconds),
+            of(|_, theirs| theirs.milliseconds),
+            of(|ours, _| ours.mebibytes),
+            of(|_, theirs| theirs.mebibytes),
+        );
+        row(name, &details);
+    }
 }

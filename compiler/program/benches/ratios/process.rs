@@ -1,15 +1,21 @@
-//! The time and the memory of a compiler's process.
+//! The processor time and the memory of a compiler's process.
 
 use std::ffi::OsString;
-use std::path::Path;
-use std::process::Command;
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use wait4::Wait4;
+
+use super::table::median;
 
 const HLSLC: &str = env!("CARGO_BIN_EXE_hlslc");
 
 /// A command line that compiles one shader.
 #[derive(Clone)]
-pub struct Invocation(Vec<OsString>);
+pub struct Invocation {
+    words: Vec<OsString>,
+    folder: PathBuf,
+}
 
 #[derive(Clone, Copy)]
 pub struct Cost {
@@ -19,75 +25,87 @@ pub struct Cost {
 }
 
 impl Invocation {
-    /// hlslc and glslang, with the same arguments. The stage is `shader`'s extension.
-    pub fn pair(shader: &Path, flags: &[&str], output: &Path) -> [Self; 2] {
-        [&[HLSLC, "glslang"][..], &["glslang"]].map(|program| {
-            let common = ["-D", "-V", "-e", "main", "--amb", "--aml"];
-            Self::new(&[program, &common, flags].concat(), shader, output)
+    /// hlslc, hlslc with `--reached-only`, and DXC, with the same arguments.
+    pub fn with_dxc(folder: &Path, arguments: &[String], output: &Path) -> [Self; 3] {
+        Self::rivals("dxc").map(|mut command| {
+            command.folder = folder.into();
+            command.with(arguments).with(["-Fo"]).with([output])
+        })
+    }
+
+    /// The same with glslang. The stage is `shader`'s extension.
+    pub fn with_glslang(shader: &Path, flags: &[&str], output: &Path) -> [Self; 3] {
+        Self::rivals("glslang").map(|command| {
+            let command = command.with(["-D", "-V", "-e", "main", "--amb", "--aml"]);
+            command.with(flags).with([shader, "-o".as_ref(), output])
         })
     }
 
     pub fn native(shader: &Path, output: &Path) -> Self {
-        Self::new(&[HLSLC], shader, output)
+        Self::of(&[HLSLC]).with([shader, "-o".as_ref(), output])
     }
 
-    /// Returns the milliseconds from its start to its exit. Panics unless it succeeds.
-    pub fn run(&self) -> f64 {
-        let start = Instant::now();
-        succeed(Command::new(&self.0[0]).args(&self.0[1..]));
-        start.elapsed().as_secs_f64() * 1e3
+    /// The milliseconds that it spends in itself and in the kernel, if it succeeds.
+    pub fn run(&self) -> Option<f64> {
+        let mut command = self.command(&self.words);
+        let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        let used = child.and_then(|mut child| child.wait4());
+        let used = used.unwrap_or_else(|error| missing(&command, &error));
+        let time = used.rusage.utime + used.rusage.stime;
+        used.status.success().then_some(time.as_secs_f64() * 1e3)
     }
 
-    fn new(words: &[&str], shader: &Path, output: &Path) -> Self {
-        let words = words.iter().map(OsString::from);
-        Self(
-            words
-                .chain([shader.into(), "-o".into(), output.into()])
-                .collect(),
-        )
+    fn rivals(peer: &str) -> [Self; 3] {
+        [
+            &[HLSLC, peer][..],
+            &[HLSLC, peer, "--reached-only"],
+            &[peer],
+        ]
+        .map(Self::of)
+    }
+
+    fn of(words: &[&str]) -> Self {
+        Self {
+            words: words.iter().map(OsString::from).collect(),
+            folder: ".".into(),
+        }
+    }
+
+    fn with(mut self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.words.extend(words.into_iter().map(Into::into));
+        self
+    }
+
+    fn command(&self, words: &[OsString]) -> Command {
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).current_dir(&self.folder);
+        command
     }
 
     /// A child's peak includes its parent's, so the parent must be GNU time and not this program.
-    fn mebibytes(&self) -> f64 {
-        let said = succeed(Command::new("time").args(["-f", "%M"]).args(&self.0));
-        let kibibytes = said
-            .lines()
-            .last()
-            .and_then(|line| line.parse::<f64>().ok());
-        kibibytes.expect("GNU time prints the peak last") / 1024.0
+    fn mebibytes(&self) -> Option<f64> {
+        let mut command = self.command(&Self::of(&["time", "-f", "%M"]).with(&self.words).words);
+        let output = (command.output()).unwrap_or_else(|error| missing(&command, &error));
+        let said = String::from_utf8_lossy(&output.stderr);
+        let kibibytes: f64 = said.lines().last()?.parse().ok()?;
+        Some(kibibytes / 1024.0)
     }
 }
 
-/// Median costs. The commands take turns, so that other load on the machine falls on all alike.
-pub fn measure<const N: usize>(commands: &[Invocation; N], rounds: usize) -> [Cost; N] {
-    let memory = commands.each_ref().map(Invocation::mebibytes);
-    let round = |_| commands.each_ref().map(Invocation::run);
-    let times: Vec<_> = (0..rounds).map(round).collect();
-    std::array::from_fn(|i| Cost {
+/// Median costs, unless a command fails. The commands take turns, so that other load on the machine
+/// falls on all alike.
+pub fn measure<const N: usize>(commands: &[Invocation; N], rounds: usize) -> Option<[Cost; N]> {
+    let each = |of: fn(&Invocation) -> Option<f64>| commands.iter().map(of).collect();
+    let times = (0..rounds).map(|_| each(Invocation::run));
+    let times: Vec<Vec<f64>> = times.collect::<Option<_>>()?;
+    let memory: Vec<f64> = each(Invocation::mebibytes)?;
+    Some(std::array::from_fn(|i| Cost {
         milliseconds: median(times.iter().map(|round| round[i])),
         mebibytes: memory[i],
-    })
+    }))
 }
 
-pub fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-/// Returns the standard error.
-fn succeed(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| {
-        panic!(
-            "cannot run {}, which must be on the PATH: {error}",
-            command.get_program().display()
-        )
-    });
-    let said = String::from_utf8_lossy(&output.stderr).into_owned();
-    let printed = String::from_utf8_lossy(&output.stdout);
-    assert!(
-        output.status.success(),
-        "{command:?} failed:\n{printed}{said}"
-    );
-    said
+fn missing(command: &Command, error: &std::io::Error) -> ! {
+    let program = command.get_program().display();
+    panic!("cannot run {program}, which must be on the PATH: {error}")
 }
