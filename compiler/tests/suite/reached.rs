@@ -2,7 +2,6 @@
 
 use hlslc::{Compiler, EntryPoints, Options, Source};
 
-use crate::mutation::suite_shaders;
 use crate::shaders::{compile, compile_with, errors, errors_with, warnings};
 
 const MAIN: &str = "RWStructuredBuffer<int> io; [numthreads(1, 1, 1)] void main()";
@@ -113,7 +112,7 @@ fn functions_that_nothing_calls_can_be_reached() {
 #[test]
 fn every_shader_of_the_suite_gives_the_same_module() {
     let mut compared = 0;
-    for text in suite_shaders() {
+    for text in crate::suite_shaders().concat() {
         let compile = |options| Compiler::new().compile(Source::text("a.hlsl", &text), &options);
         if let Ok(every) = compile(Options::default()) {
             assert_eq!(
