@@ -43,6 +43,7 @@ const FIXED_FILES: [(&str, &str); 3] = [
             include_str!("site/filters.js"),
             include_str!("site/grid.js"),
             include_str!("site/pictures.js"),
+            include_str!("site/evidence.js"),
             include_str!("site/case.js"),
             include_str!("site/trends.js"),
             include_str!("site/precision.js"),

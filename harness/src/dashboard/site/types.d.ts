@@ -141,18 +141,20 @@ interface Texels {
   actual: string;
 }
 
+interface Evidence {
+  reason: string | null;
+  details: string | null;
+  stderr: string | null;
+  notes?: string[];
+  checks: Check[];
+  precision: Precision[];
+}
+
 interface CaseResult {
   target: string;
   state: State;
   run: Run;
-  evidence: {
-    reason: string | null;
-    details: string | null;
-    stderr: string | null;
-    notes?: string[];
-    checks: Check[];
-    precision: Precision[];
-  };
+  evidence: Evidence;
   milliseconds: number;
   source: number;
   suspects: { cause: Cause; passes_on: string }[];
