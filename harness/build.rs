@@ -1,9 +1,20 @@
-//! Packs `shaders/` and `expected/` into one file, which the program embeds.
+//! Packs `shaders/` and `expected/` into one file, which the program embeds, and names two
+//! conditions: `browser`, and `vulkan` where wgpu is built with it.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(browser, vulkan)");
+    if env::var("CARGO_CFG_TARGET_FAMILY").as_deref() == Ok("wasm") {
+        // A page fetches its suite.
+        println!("cargo::rustc-cfg=browser");
+        return Ok(());
+    }
+    if env::var("CARGO_CFG_TARGET_VENDOR").as_deref() != Ok("apple") {
+        println!("cargo::rustc-cfg=vulkan");
+    }
     // `suite/` holds links to the two folders, which `cargo package` follows. A checkout made
     // without links still has the folders themselves above this crate.
     let root = Path::new(if Path::new("suite/shaders").is_dir() {
@@ -20,7 +31,6 @@ fn main() -> io::Result<()> {
             println!("cargo::rerun-if-changed={}", root.join(folder).display());
         }
     }
-    println!("cargo::rerun-if-changed=build.rs");
     let output = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     fs::write(output.join("suite.bin"), packed)
 }

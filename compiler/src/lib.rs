@@ -20,6 +20,9 @@ mod manual;
 mod middle;
 mod model;
 
+#[cfg(feature = "naga")]
+#[doc(hidden)]
+pub use api::browser_wgsl;
 #[doc(hidden)]
 pub use api::call as dxc_call;
 #[cfg(feature = "cli")]

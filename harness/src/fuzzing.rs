@@ -14,15 +14,18 @@ pub fn read_case(text: &str) {
         drop(read(Path::new("any"), text));
     }
     let (expected, shader) = text.split_once('\0').unwrap_or((text, ""));
-    let variants = native::read(native::Files {
-        suite: ".".into(),
-        shader_path: "any.hlsl".into(),
-        shader_name: "any.hlsl".into(),
-        shader: shader.into(),
-        expected_path: "any.toml".into(),
-        expected_name: "any.toml".into(),
-        expected: expected.into(),
-    });
+    let variants = native::read(
+        native::Files {
+            suite: ".".into(),
+            shader_path: "any.hlsl".into(),
+            shader_name: "any.hlsl".into(),
+            shader: shader.into(),
+            expected_path: "any.toml".into(),
+            expected_name: "any.toml".into(),
+            expected: expected.into(),
+        },
+        native::Host::Program,
+    );
     for (_, build) in variants.iter().take(2) {
         drop(build());
     }

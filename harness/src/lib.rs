@@ -3,37 +3,56 @@
 //! This is the `shadeproof` program, and [`test()`], which runs a crate's own cases under `cargo test`.
 
 #![deny(unsafe_code)]
+// A browser has no use for what serves only the commands.
+#![cfg_attr(browser, allow(dead_code, unused_imports))]
 
+#[cfg(browser)]
+#[doc(hidden)]
+pub mod browser;
 mod case;
+#[cfg(not(browser))]
 mod command;
 mod compare;
 mod compile;
+#[cfg(not(browser))]
 mod dashboard;
+#[cfg(not(browser))]
 mod diff;
+#[cfg(not(browser))]
 mod evaluate;
 mod execute;
+mod files;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+#[cfg(not(browser))]
 mod history;
+#[cfg(not(browser))]
 mod hunt;
+mod judge;
 mod precision;
 mod prepare;
 mod read;
+#[cfg(not(browser))]
 mod reduce;
 mod reflect;
 mod results;
+#[cfg(not(browser))]
 mod run;
+#[cfg(not(browser))]
 mod save;
 mod stop;
+#[cfg(not(browser))]
 mod syntax;
 mod translate;
+#[cfg(not(browser))]
 mod worker;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 /// The `shadeproof` program.
+#[cfg(not(browser))]
 pub fn main() -> ExitCode {
     command::main()
 }
@@ -56,6 +75,7 @@ pub fn main() -> ExitCode {
 /// name = "shaders"
 /// harness = false
 /// ```
+#[cfg(not(browser))]
 #[must_use = "it says whether the tests passed, so `main` must return it"]
 pub fn test(suite: impl AsRef<Path>) -> ExitCode {
     command::test(suite.as_ref())

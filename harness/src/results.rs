@@ -68,7 +68,7 @@ pub(crate) struct AdapterIdentity {
     /// Its name in test names, such as `vulkan-llvmpipe`. It is unique within a run, and holds no
     /// version, so it outlives a driver update.
     pub id: String,
-    /// `vulkan`, `metal`, `dx12` or `gl`.
+    /// `vulkan`, `metal`, `dx12`, `gl`, or `webgpu` in a browser.
     pub backend: String,
     /// Such as `NVIDIA` or `Mesa`; the PCI id in hexadecimal where the name is not known.
     pub vendor: String,
@@ -110,19 +110,8 @@ impl FromStr for Shard {
 }
 
 /// How a module reaches the driver.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(not(browser), derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Route {
     /// As it is, on Vulkan only

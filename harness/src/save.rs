@@ -31,7 +31,7 @@ impl CaseText {
             expected_name: "expected.toml".into(),
             expected: self.expected.to_string(),
         };
-        let (_, recipe) = native::read(files).swap_remove(0);
+        let (_, recipe) = native::read(files, native::Host::Program).swap_remove(0);
         recipe()
     }
 

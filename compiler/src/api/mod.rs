@@ -22,6 +22,8 @@ pub use self::command::{rehearsal, run_program};
 pub use self::error::{Error, ErrorKind};
 use self::pipeline::Compilation;
 pub use self::products::{Form, Printed, Shader};
+#[cfg(feature = "naga")]
+pub use self::translate::browser::browser_wgsl;
 use crate::base::options::Options;
 use crate::base::source::{FileSystem, Includes};
 

@@ -16,10 +16,11 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::run::Origin;
 use crate::compile::Compiler;
 use crate::hunt::{self, Feature, Features, Ground, Hunt};
+use crate::judge::Judge;
 use crate::read;
 use crate::reduce::{self, Targets};
 use crate::results::{self, CaseSource, Outcome, Route, Run, Shard, Test};
-use crate::run::{INTERRUPTED, Judge, Recorder, Reports, print};
+use crate::run::{INTERRUPTED, Recorder, Reports, print};
 use crate::worker::{Pool, Validation};
 
 const USUAL_COUNT: u64 = 100;

@@ -1,6 +1,5 @@
 //! The files that `shadeproof bless` writes: a PNG, or text with the bits of one value a line.
 
-use std::fs;
 use std::path::Path;
 
 use super::image;
@@ -16,7 +15,7 @@ fn is_png(path: &Path) -> bool {
 pub(super) fn read(path: &Path, scalar: Scalar) -> Result<Vec<u8>, String> {
     let unreadable = |error| format!("{error}; `shadeproof bless` records it");
     if is_png(path) {
-        return image::decode(&fs::read(path).map_err(unreadable)?);
+        return image::decode(&crate::files::read(path).map_err(unreadable)?);
     }
     let mut bytes = Vec::new();
     for (number, line) in (1..).zip(crate::read::read_text(path).map_err(unreadable)?.lines()) {

@@ -1,16 +1,17 @@
 //! Compiling with hlslc, in this process.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use hlslc::{BufferLayout, ErrorKind, Form, Options, Source, Target};
+use hlslc::{BufferLayout, ErrorKind, Form, Options, Printed, Severity, Source, Target};
 
 use super::{Compiled, Lowerings};
 use crate::case::{Flag, HlslVersion, Layout, Shader, Stage};
+use crate::files;
 use crate::results::Route;
 use crate::stop::Stop;
 
-static COMPILER: LazyLock<hlslc::Compiler> = LazyLock::new(hlslc::Compiler::new);
+/// The code of hlslc's error for what its target cannot express.
+const NOT_IN_TARGET: &str = "E0805";
 
 pub(super) fn compile(
     shader: &Shader,
@@ -20,7 +21,10 @@ pub(super) fn compile(
 ) -> Result<Compiled, Stop> {
     let mut options = options(shader);
     if route == Route::Naga {
-        options.target = Target::Wgpu;
+        options.target = match lowerings.browser {
+            true => Target::Webgpu,
+            false => Target::Wgpu,
+        };
     }
     options.lowerings.typed_buffers = route != Route::Native;
     options.lowerings.combined_samplers = route != Route::Native;
@@ -29,7 +33,16 @@ pub(super) fn compile(
         .map(|(name, format)| (name.clone(), format.image_format()))
         .collect();
     let source = Source::text(&shader.path, text);
-    let compiled = COMPILER.compile(source, &options).map_err(stop)?;
+    let compiler = files::compiler(&options.include_paths);
+    let compiled = compiler.compile(source, &options).map_err(|error| {
+        let mut errors =
+            (error.diagnostics().iter()).filter(|each| each.severity == Severity::Error);
+        let is_beyond = errors.clone().all(|each| each.code == NOT_IN_TARGET);
+        match errors.next() {
+            Some(first) if lowerings.browser && is_beyond => Stop::Skip(first.message.clone()),
+            _ => stop(error),
+        }
+    })?;
     Ok(Compiled {
         reflection: Some(compiled.reflection().clone()),
         words: compiled.into_words(),
@@ -37,15 +50,17 @@ pub(super) fn compile(
 }
 
 pub(super) fn preprocess(shader: &Shader, text: &str) -> Result<String, Stop> {
-    let source = Source::text(&shader.path, text);
-    let printed = COMPILER.print(source, &options(shader), Form::Preprocessed);
-    Ok(printed.map_err(stop)?.text().to_owned())
+    Ok(preprocessed(shader, text).map_err(stop)?.into_text())
+}
+
+fn preprocessed(shader: &Shader, text: &str) -> Result<Printed, hlslc::Error> {
+    let (source, options) = (Source::text(&shader.path, text), options(shader));
+    files::compiler(&options.include_paths).print(source, &options, Form::Preprocessed)
 }
 
 /// The files that the preprocessor opens, as far as it gets.
 pub(crate) fn included_files(shader: &Shader, text: &str) -> Vec<PathBuf> {
-    let source = Source::text(&shader.path, text);
-    match COMPILER.print(source, &options(shader), Form::Preprocessed) {
+    match preprocessed(shader, text) {
         Ok(printed) => printed.files().to_vec(),
         Err(error) => error.files().to_vec(),
     }
@@ -55,7 +70,8 @@ pub(crate) fn included_files(shader: &Shader, text: &str) -> Vec<PathBuf> {
 pub(crate) fn infer_stage(shader: &Shader, text: &str) -> anyhow::Result<Stage> {
     let mut options = options(shader);
     options.stage = None;
-    let compiled = COMPILER.compile(Source::text(&shader.path, text), &options)?;
+    let compiler = files::compiler(&options.include_paths);
+    let compiled = compiler.compile(Source::text(&shader.path, text), &options)?;
     Ok(serde_json::from_value(compiled.reflection().stage.into())?)
 }
 

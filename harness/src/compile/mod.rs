@@ -4,6 +4,7 @@
 
 pub(crate) mod capture;
 mod choice;
+#[cfg_attr(browser, path = "hlsl_only.rs")]
 mod languages;
 mod library;
 mod program;
@@ -25,6 +26,8 @@ pub(crate) struct Lowerings {
     pub formats: Vec<(String, Format)>,
     /// Other compilers must show each resource's register in its binding.
     pub registers: bool,
+    /// On the naga route, the module is to become a browser's WGSL.
+    pub browser: bool,
 }
 
 pub(crate) struct Compiled {

@@ -136,7 +136,7 @@ fn system_version() -> String {
 }
 
 /// A device's name without what it has in brackets, which is where versions are.
-fn slug(name: &str) -> String {
+pub(super) fn slug(name: &str) -> String {
     let mut depth = 0;
     let outside = name.chars().map(|character| {
         depth += i32::from(character == '(') - i32::from(character == ')');

@@ -1,13 +1,15 @@
 //! A prepared case in, the bytes that its checks ask for out.
 //!
-//! Only this module knows a graphics API, and only worker processes run it. It compares nothing.
+//! Only this module knows a graphics API, and only workers run it. It compares nothing.
 //! What an adapter or an executor lacks is found before it is asked for, and skips the test, so any
 //! error from the API fails it.
 
+#[cfg(browser)]
+pub(crate) mod browser;
 mod identity;
 mod log;
 mod samples;
-#[cfg(not(target_vendor = "apple"))]
+#[cfg(vulkan)]
 mod vulkan;
 mod wgpu;
 
@@ -121,18 +123,7 @@ impl Devices {
         route: Route,
     ) -> Result<Vec<Readback>, Stop> {
         self.with_executor(route, |executor| {
-            for (step, program) in case.steps.iter().zip(&mut programs) {
-                let Some(Program { stages, .. }) = program else {
-                    continue;
-                };
-                if let Step::Draw(draw) = step
-                    && !executor.sizes_points()
-                    && let Some(stage) = source_of_points(draw, stages)
-                {
-                    stage.amend(Amendment::PointSize);
-                }
-                (stages.iter_mut()).try_for_each(|stage| fit_capabilities(stage, executor))?;
-            }
+            fit(case, &mut programs, executor)?;
             executor.execute(case, programs)
         })
     }
@@ -147,7 +138,11 @@ impl Devices {
             (Route::Native, native, _) => work(&mut **native.insert(open_native(&self.adapter)?)),
             (_, _, Some(gpu)) => work(&mut gpu.on(route)),
             (_, _, portable) => {
-                work(&mut portable.insert(wgpu::Gpu::open(&self.adapter)?).on(route))
+                let opened = wgpu::Gpu::open(&self.adapter, |message| {
+                    eprintln!("the device was lost: {message}");
+                    std::process::exit(1);
+                });
+                work(&mut portable.insert(pollster::block_on(opened)?).on(route))
             }
         };
         // Even a case that stopped early must leave no error behind for the next one.
@@ -157,13 +152,30 @@ impl Devices {
 }
 
 fn open_native(adapter: &Adapter) -> Result<Box<dyn Executor>, Stop> {
-    #[cfg(not(target_vendor = "apple"))]
+    #[cfg(vulkan)]
     return Ok(Box::new(vulkan::Gpu::open(adapter.clone(), &[])?));
-    #[cfg(target_vendor = "apple")]
+    #[cfg(not(vulkan))]
     Err(Stop::Skip(format!(
         "{} has no native route",
         adapter.get_info().name
     )))
+}
+
+/// Amends the modules for the executor, or skips the case.
+fn fit(case: &Case, programs: &mut [Option<Program>], executor: &dyn Executor) -> Result<(), Stop> {
+    for (step, program) in case.steps.iter().zip(programs) {
+        let Some(Program { stages, .. }) = program else {
+            continue;
+        };
+        if let Step::Draw(draw) = step
+            && !executor.sizes_points()
+            && let Some(stage) = source_of_points(draw, stages)
+        {
+            stage.amend(Amendment::PointSize);
+        }
+        (stages.iter_mut()).try_for_each(|stage| fit_capabilities(stage, executor))?;
+    }
+    Ok(())
 }
 
 /// The last stage before the rasteriser, where that is given points.

@@ -206,16 +206,19 @@ mod tests {
 
     #[test]
     fn a_sweep_that_was_read_takes_another_backends_intervals() {
-        let (_, build) = &crate::read::native::read(crate::read::native::Files {
-            suite: "".into(),
-            shader_path: "a.hlsl".into(),
-            shader_name: "a.hlsl".into(),
-            shader: "float2 test(float2 y, float2 x) { return atan2(y, x); }".into(),
-            expected_path: "a.toml".into(),
-            expected_name: "a.toml".into(),
-            expected: "sweep = { intrinsic = 'atan2', ranges = [[1, 2], [0, 3]], count = 2 }"
-                .into(),
-        })[0];
+        let (_, build) = &crate::read::native::read(
+            crate::read::native::Files {
+                suite: "".into(),
+                shader_path: "a.hlsl".into(),
+                shader_name: "a.hlsl".into(),
+                shader: "float2 test(float2 y, float2 x) { return atan2(y, x); }".into(),
+                expected_path: "a.toml".into(),
+                expected_name: "a.toml".into(),
+                expected: "sweep = { intrinsic = 'atan2', ranges = [[1, 2], [0, 3]], count = 2 }"
+                    .into(),
+            },
+            crate::read::native::Host::Program,
+        )[0];
         let mut case = build().unwrap();
         Rules::Wgsl.apply(&mut case);
         let Expected::Calls(calls) = &case.checks().next().unwrap().expected else {

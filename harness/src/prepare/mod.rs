@@ -55,6 +55,12 @@ impl LinkedStage {
     pub fn amend(&mut self, amendment: Amendment) {
         amendment.apply(&mut self.words, &mut self.interface);
     }
+
+    /// What hlslc writes for a browser, with this stage's bindings, locations and constants.
+    pub fn wgsl(&self) -> Result<String, Stop> {
+        hlslc::browser_wgsl(self.words.clone(), self.interface.webgpu_features.clone())
+            .map_err(|error| Stop::Refused(error.to_string()))
+    }
 }
 
 /// A variable that is used, and its resources.
@@ -80,6 +86,7 @@ struct Built {
 pub(crate) struct Preparer {
     compiler: Compiler,
     route: Route,
+    is_for_browser: bool,
     built: Vec<Rc<Built>>,
     /// Every module so far, even where a later step fails.
     pub modules: Vec<Module>,
@@ -92,9 +99,19 @@ impl Preparer {
         Self {
             compiler,
             route,
+            is_for_browser: false,
             built: Vec::new(),
             modules: Vec::new(),
             notes: Vec::new(),
+        }
+    }
+
+    /// What a browser cannot express is [`Stop::Skip`].
+    #[cfg(any(browser, test))]
+    pub fn for_browser() -> Self {
+        Self {
+            is_for_browser: true,
+            ..Self::new(Compiler::Hlslc, Route::Naga)
         }
     }
 
@@ -251,6 +268,7 @@ impl Preparer {
         let mut slots = arguments.bindings.iter().map(|binding| &binding.slot);
         let mut lowerings = Lowerings {
             registers: slots.any(|slot| matches!(slot, Slot::Register(_))),
+            browser: self.is_for_browser,
             ..Lowerings::default()
         };
         let first = self.compile(case, id, &lowerings)?;

@@ -34,7 +34,7 @@ pub(crate) fn route(folder: &Path, path: &Path) -> PathBuf {
     (up.chain(path.components().skip(shared).filter(is_name))).collect()
 }
 
-fn tidied(path: &Path) -> PathBuf {
+pub(crate) fn tidied(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         match part {

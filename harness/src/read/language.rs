@@ -4,12 +4,12 @@
 //! An entry point may be given as another file. A module need have no names, so `SET:BINDING`
 //! stands for that of a resource.
 
-use std::fs;
 use std::path::Path;
 
 use super::document::{Kind, Node};
 use super::read_text;
 use crate::case::{Arguments, Case, Language, Slot, Source, Stage, Step};
+use crate::files;
 
 /// What a case's own shader is looked for with, after `hlsl`.
 pub(super) const EXTENSIONS: [&str; 6] = ["glsl", "comp", "frag", "wgsl", "spvasm", "spv"];
@@ -44,7 +44,7 @@ pub(super) fn text(path: &Path) -> std::io::Result<String> {
     let Some(Reading::Module) = reading(path) else {
         return read_text(path);
     };
-    let bytes = fs::read(path)?;
+    let bytes = files::read(path)?;
     let (size, hash) = (bytes.len(), crate::results::hash([&*bytes]));
     Ok(format!(
         "; A SPIR-V module of {size} bytes, with the hash {hash}.\n"
@@ -81,7 +81,7 @@ pub(super) fn apply(case: &mut Case) -> Result<(), String> {
                 Source::Other(language, read_text(path).map_err(|error| located(&error))?)
             }
             Some(Reading::Module) => {
-                let bytes = fs::read(path).map_err(|error| located(&error))?;
+                let bytes = files::read(path).map_err(|error| located(&error))?;
                 case.files.push(path.clone());
                 Source::Spirv(hlslc::words_from_bytes(&bytes).map_err(|error| located(&error))?)
             }

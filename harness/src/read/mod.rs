@@ -3,16 +3,22 @@
 //! Finding names the cases and builds none, so that listing and filtering stay cheap. A file that
 //! cannot be read is a case that fails, never one that is left out.
 
+#[cfg(not(browser))]
 mod amber;
+#[cfg(not(browser))]
 mod c_number;
+#[cfg(not(browser))]
 mod condition;
 pub(crate) mod document;
 mod include;
 mod language;
 pub(crate) mod native;
+#[cfg(not(browser))]
 mod offload;
+#[cfg(not(browser))]
 mod place;
 mod suite;
+#[cfg(not(browser))]
 mod vkd3d;
 
 use std::collections::BTreeSet;
@@ -22,6 +28,8 @@ use std::{fs, io};
 
 use anyhow::Context;
 
+#[cfg(browser)]
+pub(crate) use self::include::tidied;
 pub(crate) use self::include::{included_name, relative_to, route};
 pub(crate) use self::language::PUSH_CONSTANTS;
 pub(crate) use self::suite::{KNOWN_FAILURES, Suite};
@@ -32,6 +40,7 @@ type Recipe = Box<dyn Fn() -> Result<Case, Unrunnable> + Send + Sync>;
 type ReadFile = fn(&Path, &str) -> Result<Case, Unrunnable>;
 
 /// Other suites' formats, by extension. Each file is one case.
+#[cfg(not(browser))]
 pub(crate) const FORMATS: &[(&str, ReadFile)] = &[
     ("test", offload::read),
     ("yaml", offload::read),
@@ -55,6 +64,7 @@ impl Found {
 }
 
 /// The cases in a file, or anywhere under a folder. Only files whose names are `wanted` are read.
+#[cfg(not(browser))]
 pub(crate) fn find(path: &Path, wanted: &dyn Fn(&str) -> bool) -> anyhow::Result<Vec<Found>> {
     let mut files = Vec::new();
     walk(path, &mut files).with_context(|| format!("cannot read {}", path.display()))?;
@@ -77,14 +87,14 @@ pub(crate) fn find(path: &Path, wanted: &dyn Fn(&str) -> bool) -> anyhow::Result
     }
     if let Some(suite) = suite {
         let names = own_cases.iter().filter(|name| wanted(name));
-        found.extend(names.flat_map(|name| suite.cases(name)));
+        found.extend(names.flat_map(|name| suite.cases(name, native::Host::Program)));
     }
     Ok(found)
 }
 
 /// A file's text with `\n` line ends, whatever byte-order mark and line ends it was saved with.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    let bytes = fs::read(path)?;
+    let bytes = crate::files::read(path)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -4,16 +4,18 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::document::{Kind, Node};
-use super::native::{self, Files};
+use super::native::{self, Files, Host};
 use super::{
     Found, case_source, included_name, invalid, language, read_text, relative_to, slashed, walk,
 };
+use crate::files;
 use crate::results::SourceFile;
 
 /// Relative to a suite.
 pub(crate) const KNOWN_FAILURES: &str = "expected/known-failures.toml";
 
 /// Each file of the suite as its path, a zero byte, its length in four bytes, and its contents.
+#[cfg(not(browser))]
 const BUILT_IN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/suite.bin"));
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +41,31 @@ impl Suite {
         })
     }
 
+    /// The files that a page has handed over.
+    #[cfg(browser)]
+    pub fn in_memory() -> Self {
+        Self {
+            root: PathBuf::new(),
+            canonical_root: PathBuf::new(),
+        }
+    }
+
+    /// The cases of those of the suite's `files` that are in `expected/`.
+    #[cfg(any(browser, test))]
+    pub fn browser_cases(&self, files: &[PathBuf]) -> Vec<Found> {
+        let paths = files
+            .iter()
+            .map(|path| slashed(&relative_to(&self.root, path)));
+        let cases = paths
+            .filter(|path| path != KNOWN_FAILURES)
+            .flat_map(|path| {
+                let name =
+                    (path.strip_prefix("expected/")).and_then(|rest| rest.strip_suffix(".toml"));
+                name.map_or(Vec::new(), |name| self.cases(name, Host::Browser))
+            });
+        cases.collect()
+    }
+
     /// The folders that hold its cases.
     pub fn folder(&self) -> &Path {
         &self.canonical_root
@@ -52,6 +79,7 @@ impl Suite {
     }
 
     /// Writes the built-in suite into a folder. Other compilers read includes from files.
+    #[cfg(not(browser))]
     pub fn unpack_built_in(folder: &Path) -> io::Result<()> {
         let mut rest = BUILT_IN;
         while let Some(end) = rest.iter().position(|&byte| byte == 0) {
@@ -88,7 +116,7 @@ impl Suite {
         is_case.then_some(name)
     }
 
-    pub(super) fn cases(&self, name: &str) -> Vec<Found> {
+    pub(super) fn cases(&self, name: &str, host: Host) -> Vec<Found> {
         let expected_name = self.spelling("expected", name, "toml");
         let path = self.root.join(&expected_name);
         let expected = self.file(&expected_name);
@@ -125,7 +153,10 @@ impl Suite {
                     let new = file.filter(|file| sources.iter().all(|each| each.path != file.path));
                     sources.extend(new.collect::<Vec<_>>());
                 }
-                (self.with_includes(sources, &searched), native::read(files))
+                (
+                    self.with_includes(sources, &searched),
+                    native::read(files, host),
+                )
             }
             (Err(message), _) | (_, Err(message)) => {
                 (Vec::new(), vec![(String::new(), invalid(message))])
@@ -152,7 +183,7 @@ impl Suite {
     fn own_shader(&self, name: &str) -> String {
         let extensions = ["hlsl"].into_iter().chain(language::EXTENSIONS);
         let mut names = extensions.map(|extension| self.spelling("shaders", name, extension));
-        (names.find(|name| self.root.join(name).exists()))
+        (names.find(|name| files::is_file(&self.root.join(name))))
             .unwrap_or_else(|| format!("shaders/{name}.hlsl"))
     }
 
@@ -160,7 +191,7 @@ impl Suite {
     fn spelling(&self, folder: &str, name: &str, extension: &str) -> String {
         let [usual, capitals] = [extension, &extension.to_uppercase()]
             .map(|extension| format!("{folder}/{name}.{extension}"));
-        let exists = |name: &str| self.root.join(name).exists();
+        let exists = |name: &str| files::is_file(&self.root.join(name));
         if !exists(&usual) && exists(&capitals) {
             capitals
         } else {
@@ -176,7 +207,7 @@ impl Suite {
             let find = |name: &str| {
                 let folders = [&*beside].into_iter().chain(searched.iter().map(Path::new));
                 let mut paths = folders.map(|folder| self.root.join(folder).join(name));
-                let path = paths.find(|path| path.is_file())?;
+                let path = paths.find(|path| files::is_file(path))?;
                 Some(slashed(&relative_to(&self.root, &path)))
             };
             let names = file.text.lines().filter_map(included_name);

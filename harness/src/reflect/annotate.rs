@@ -7,6 +7,7 @@ use crate::case::{Register, RegisterClass};
 
 impl Interface {
     pub fn annotate(&mut self, reflection: &Reflection) {
+        self.webgpu_features = reflection.webgpu_features.clone().unwrap_or_default();
         // Bindings are matched before any is changed to the one that the source asked for.
         let declared = self.variables.clone();
         for resource in &reflection.resources {

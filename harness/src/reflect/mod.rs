@@ -47,6 +47,8 @@ pub(crate) struct Interface {
     pub inputs: Vec<Varying>,
     pub outputs: Vec<Varying>,
     pub constants: Vec<Constant>,
+    /// What hlslc says that a browser needs for it.
+    pub webgpu_features: Vec<&'static str>,
 }
 
 /// A resource, an array of them, or the push constants.

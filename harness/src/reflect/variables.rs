@@ -93,6 +93,7 @@ fn read(module: &Module, entry_point: &Instruction) -> Option<Interface> {
     let floats =
         (module.types_global_values.iter()).filter(|each| each.class.opcode == Op::TypeFloat);
     let mut interface = Interface {
+        webgpu_features: Vec::new(),
         entry: entry.clone(),
         model: *model,
         function: *function,

@@ -4,9 +4,7 @@
 //! Ctrl-C, and then closes the reports, so an interrupted run keeps every test that had finished.
 
 mod copy;
-mod judge;
 mod junit;
-mod known;
 mod record;
 mod reproduce;
 mod select;
@@ -21,11 +19,11 @@ use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 use anyhow::bail;
 use libtest_mimic::{Completion, Failed, Trial};
 
-pub(crate) use self::judge::Judge;
 pub(crate) use self::record::{Recorder, Reports};
 pub(crate) use self::select::{Plan, Planned, Selection, named_adapters};
 pub(crate) use self::terminal::Libtest;
 use self::terminal::Terminal;
+use crate::judge::Judge;
 use crate::results::{Outcome, Run, Test};
 use crate::stop::Stop;
 use crate::worker::Pool;
@@ -46,7 +44,7 @@ pub(crate) struct Settings {
 
 /// What the threads of a run share.
 struct Session {
-    judge: Judge,
+    judge: Judge<Pool>,
     terminal: Terminal,
     failures: PathBuf,
     repeated_flags: Vec<String>,

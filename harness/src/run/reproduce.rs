@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use super::copy::CaseCopy;
-use super::judge::{Evidence, Judged};
 use crate::case::{Case, ResourceKind, Source};
+use crate::judge::{Evidence, Judged};
 use crate::read::Found;
 use crate::results::hash;
 

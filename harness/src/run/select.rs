@@ -8,8 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 use tempfile::TempDir;
 
-use super::known::KnownFailures;
 use crate::compile::Compiler;
+use crate::judge::KnownFailures;
 use crate::read::{self, Found, Suite};
 use crate::results::{AdapterIdentity, Route, test_name};
 use crate::worker::{self, Pool, Validation};

@@ -137,3 +137,48 @@ fn every_portable_case_is_written_as_msl_hlsl_and_wgsl() {
         seen.len()
     );
 }
+
+/// Each stage's WGSL, for a case that draws or dispatches.
+fn browser_modules(mut case: Case) -> Result<Vec<String>, Stop> {
+    if case.naga_lacks.is_some() {
+        return Err(Stop::Skip("the case says what naga lacks".into()));
+    }
+    crate::execute::admit(&case, Route::Naga)?;
+    case.steps
+        .retain(|step| matches!(step, Step::Dispatch(_) | Step::Draw(_)));
+    let programs = Preparer::for_browser().prepare(&mut case)?;
+    let stages = programs.iter().flatten().flat_map(|each| &each.stages);
+    stages.map(LinkedStage::wgsl).collect()
+}
+
+/// With `WGSL_FOLDER` set, it leaves each module there for another compiler to check.
+#[test]
+fn every_case_gives_a_browser_wgsl_or_a_reason() {
+    let suite = crate::read::Suite::around(Path::new(".")).expect("the tests run in the checkout");
+    let mut files = Vec::new();
+    crate::read::walk(&suite.folder().join("expected"), &mut files).unwrap();
+    let cases = suite.browser_cases(&files);
+    let (mut written, mut skipped, mut failures) = (0, 0, Vec::new());
+    for found in &cases {
+        let case = found.build().unwrap_or_else(|error| panic!("{error:?}"));
+        let is_hlsl = (case.shaders.iter()).all(|shader| matches!(shader.source, Source::Hlsl(_)));
+        match is_hlsl.then(|| browser_modules(case)) {
+            None | Some(Err(Stop::Skip(_))) => skipped += 1,
+            Some(Err(stop)) => failures.push(format!("{}: {}", found.name, stop.message())),
+            Some(Ok(modules)) => {
+                written += usize::from(!modules.is_empty());
+                for (folder, text) in std::env::var_os("WGSL_FOLDER").iter().cycle().zip(modules) {
+                    let name = crate::results::hash([text.as_bytes()]) + ".wgsl";
+                    std::fs::write(Path::new(folder).join(name), text).unwrap();
+                }
+            }
+        }
+    }
+    let tally = format!(
+        "of {} tests, {written} give WGSL and {skipped} cannot",
+        cases.len()
+    );
+    println!("{tally}");
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(written * 10 > cases.len() * 8, "{tally}");
+}

@@ -17,9 +17,10 @@ use self::process::Worker;
 use self::protocol::{Reply, Request};
 pub(crate) use self::serve::serve_if_asked;
 use crate::case::Case;
-use crate::compile::Compiler;
-use crate::execute::{self, BACKENDS, Readback};
-use crate::prepare::Module;
+use crate::execute::{self, BACKENDS};
+pub(crate) use crate::judge::{Attempt, Job};
+use crate::judge::{Attempts, Judge, Judged};
+use crate::read::Found;
 use crate::results::{AdapterIdentity, Route};
 use crate::stop::Stop;
 
@@ -52,24 +53,6 @@ impl Validation {
             ],
         }
     }
-}
-
-pub(crate) struct Job<'a> {
-    pub case: &'a Case,
-    pub route: Route,
-    pub compiler: Compiler,
-}
-
-pub(crate) struct Attempt {
-    /// `None` when the worker did not get through compiling.
-    pub modules: Option<Vec<Module>>,
-    /// One read-back for each check.
-    pub result: Result<Vec<Readback>, Stop>,
-    pub stderr: String,
-    /// What the harness did for the case that a host program would not.
-    pub notes: Vec<String>,
-    /// What wgpu and the driver took, where the worker lived to say.
-    pub adapter_time: Duration,
 }
 
 pub(crate) struct Pool {
@@ -189,15 +172,14 @@ impl Pool {
     }
 }
 
-impl Attempt {
-    /// One that never reached a worker.
-    pub fn stopped(stop: Stop) -> Self {
-        Self {
-            modules: None,
-            result: Err(stop),
-            stderr: String::new(),
-            notes: Vec::new(),
-            adapter_time: Duration::ZERO,
-        }
+impl Attempts for Pool {
+    async fn make(&self, job: &Job<'_>, adapter: &AdapterIdentity) -> Attempt {
+        self.attempt(job, adapter)
+    }
+}
+
+impl Judge<Pool> {
+    pub fn judge(&self, found: &Found, route: Route, adapter: &AdapterIdentity) -> Judged {
+        pollster::block_on(self.test(found, route, adapter))
     }
 }

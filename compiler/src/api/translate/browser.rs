@@ -7,6 +7,23 @@ use naga::{
 };
 
 use super::repair::{become_variable, edit_blocks};
+use crate::api::{Error, Shader};
+use crate::model::reflection::Reflection;
+
+/// [`Shader::to_wgsl`] for a module of the `webgpu` target that a host has since bound and linked.
+/// It is the harness's way in, and no part of the API.
+pub fn browser_wgsl(words: Vec<u32>, features: Vec<&'static str>) -> Result<String, Error> {
+    let shader = Shader {
+        name: "the module".into(),
+        words,
+        reflection: Reflection {
+            webgpu_features: Some(features),
+            ..Reflection::default()
+        },
+        record: Default::default(),
+    };
+    shader.to_wgsl()
+}
 
 /// naga writes the largest float with the fewest digits that round to it. They are a little larger
 /// than it is, which a browser refuses.

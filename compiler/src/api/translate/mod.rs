@@ -1,6 +1,6 @@
 //! A compiled shader to WGSL or MSL, through naga.
 
-mod browser;
+pub(super) mod browser;
 mod metal;
 mod repair;
 

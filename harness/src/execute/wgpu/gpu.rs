@@ -12,8 +12,8 @@ use crate::stop::Stop;
 
 pub(in crate::execute) struct Gpu {
     pub(super) adapter: wgpu::Adapter,
-    pub(super) device: wgpu::Device,
-    pub(super) queue: wgpu::Queue,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
     pub(super) info: wgpu::AdapterInfo,
     /// What a Vulkan device was opened with, which is more than wgpu's own features.
     pub(super) offer: Option<Offer>,
@@ -23,23 +23,28 @@ pub(in crate::execute) struct Gpu {
 }
 
 impl Gpu {
-    pub fn open(adapter: &wgpu::Adapter) -> Result<Self, Stop> {
+    pub async fn open(
+        adapter: &wgpu::Adapter,
+        on_loss: impl Fn(String) + Send + 'static,
+    ) -> Result<Self, Stop> {
         let failure = |why: String| Stop::Crash(format!("cannot open the device: {why}"));
-        let unwanted = Features::all_experimental_mask()
-            | Features::MAPPABLE_PRIMARY_BUFFERS
-            | Features::DEBUG_PRINTF;
+        let unwanted = match adapter.get_info().backend {
+            Backend::BrowserWebGpu => !Features::ALLOWED_ON_WEB_BACKEND,
+            _ => {
+                Features::all_experimental_mask()
+                    | Features::MAPPABLE_PRIMARY_BUFFERS
+                    | Features::DEBUG_PRINTF
+            }
+        };
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() - unwanted,
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue, offer) = raw::open(adapter, &descriptor).map_err(failure)?;
+        let (device, queue, offer) = raw::open(adapter, &descriptor).await.map_err(failure)?;
         device.on_uncaptured_error(Arc::new(|error| log::report(error.to_string())));
-        device.set_device_lost_callback(|_, message| {
-            eprintln!("the device was lost: {message}");
-            std::process::exit(1);
-        });
+        device.set_device_lost_callback(move |_, message| on_loss(message));
         Ok(Self {
             info: adapter.get_info(),
             adapter: adapter.clone(),

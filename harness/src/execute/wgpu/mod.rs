@@ -36,6 +36,9 @@ pub(super) struct Routed<'a> {
     route: Route,
 }
 
+/// The copies that a case's checks have queued.
+pub(super) struct Submitted(Vec<(Pending, Option<Pending>)>);
+
 enum Object {
     Buffer(wgpu::Buffer),
     Texture(GpuTexture),
@@ -78,8 +81,23 @@ impl Executor for Routed<'_> {
     fn execute(
         &mut self,
         case: &Case,
-        mut programs: Vec<Option<Program>>,
+        programs: Vec<Option<Program>>,
     ) -> Result<Vec<Readback>, Stop> {
+        let submitted = self.submit(case, programs);
+        let waited = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+        waited.map_err(|error| Stop::Crash(format!("cannot wait for the device: {error}")))?;
+        submitted?.read()
+    }
+}
+
+impl Routed<'_> {
+    /// Queues all of the case's work. The caller waits for it, even where the case stopped early,
+    /// so that none is left for the next one.
+    pub fn submit(
+        &self,
+        case: &Case,
+        mut programs: Vec<Option<Program>>,
+    ) -> Result<Submitted, Stop> {
         let Self { gpu, route } = *self;
         gpu.require_case(case, route)?;
         for (step, program) in case.steps.iter().zip(&mut programs) {
@@ -101,20 +119,22 @@ impl Executor for Routed<'_> {
         let pending = execution
             .create(programs)
             .and_then(|()| execution.run(programs));
-        // Even a case that stopped early must leave no work behind for the next one.
         gpu.queue.submit([]);
-        let waited = gpu.device.poll(wgpu::PollType::wait_indefinitely());
-        let logged = log::check();
-        waited.map_err(|error| Stop::Crash(format!("cannot wait for the device: {error}")))?;
-        let pending = pending?;
-        logged?;
+        pending.map(Submitted)
+    }
+}
+
+impl Submitted {
+    /// The device must have been waited for.
+    pub fn read(self) -> Result<Vec<Readback>, Stop> {
+        log::check()?;
         let finish = |(actual, other): (Pending, Option<Pending>)| {
             Ok(Readback {
                 actual: actual.bytes()?,
                 other: other.map(Pending::bytes).transpose()?,
             })
         };
-        pending.into_iter().map(finish).collect()
+        self.0.into_iter().map(finish).collect()
     }
 }
 

@@ -336,6 +336,9 @@ impl Execution<'_> {
         if self.route == Route::Spirv {
             return Ok(raw::passthrough_module(&self.gpu.device, stage));
         }
+        if self.gpu.is(wgpu::Backend::BrowserWebGpu) {
+            return Ok(self.gpu.wgsl_module(&stage.wgsl()?));
+        }
         let module = self
             .gpu
             .device

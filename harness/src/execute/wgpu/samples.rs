@@ -121,7 +121,7 @@ impl Gpu {
         })
     }
 
-    fn wgsl_module(&self, source: &str) -> wgpu::ShaderModule {
+    pub(super) fn wgsl_module(&self, source: &str) -> wgpu::ShaderModule {
         self.device
             .create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: None,

@@ -14,6 +14,15 @@ pub(super) const ENTRY: &str = "shadeproof_main";
 /// Indices are laid out in rows of this many workgroups or pixels.
 pub(super) const ROW_LENGTH: u32 = 256;
 
+/// What stands for the buffer of results in a vertex shader that may not write to one.
+const KEEPER: &str = "static uint shadeproof_wanted, shadeproof_kept;
+void shadeproof_keep(uint shadeproof_at, uint shadeproof_word)
+{
+    if (shadeproof_at == shadeproof_wanted)
+        shadeproof_kept = shadeproof_word;
+}
+";
+
 /// The element type of the buffers that carry a value to or from the shader. The 64-bit types
 /// have their own, since naga cannot join two words into one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +71,8 @@ impl Carrier {
 pub(super) struct Driver<'a> {
     pub signature: &'a Signature<'a>,
     pub values: Values,
+    /// Whether the results leave through [`varying_entry_point`], and not through a buffer.
+    pub has_varyings: bool,
 }
 
 /// Gives out the elements of the carriers' buffers that belong to one call.
@@ -75,20 +86,24 @@ impl Cursor {
         let used = &mut self.used[carrier as usize];
         *used += 1;
         let per_call = self.per_call[carrier as usize];
-        format!("[{call} * {per_call}u + {}u]", *used - 1)
+        format!("{call} * {per_call}u + {}u", *used - 1)
     }
 }
 
 impl Driver<'_> {
     pub fn with_buffers(&self) -> String {
         let mut text = self.buffers(self.signature.inputs(), "", Carrier::arguments);
-        text += &self.buffers(self.signature.outputs(), "RW", Carrier::results);
+        text += &self.results();
         text += "void shadeproof_run(uint shadeproof_index)\n{\n";
         let mut cursor = self.cursor(self.signature.inputs());
         for parameter in &self.signature.parameters {
             let loads = self.scalars(parameter).map(|(scalar_type, scalar)| {
                 let carrier = Carrier::of(scalar);
-                let element = carrier.arguments() + &cursor.next(carrier, "shadeproof_index");
+                let element = format!(
+                    "{}[{}]",
+                    carrier.arguments(),
+                    cursor.next(carrier, "shadeproof_index")
+                );
                 from_carrier(&element, scalar_type, scalar)
             });
             text += &declare("", parameter, loads);
@@ -105,7 +120,7 @@ impl Driver<'_> {
         };
         let list = written().map(Variable::parameter);
         let list = list.collect::<Vec<_>>().join(", ");
-        let mut copies = self.buffers(signature.outputs(), "RW", Carrier::results);
+        let mut copies = self.results();
         let mut run = String::from("void shadeproof_run(uint shadeproof_index)\n{\n");
         for (index, call) in calls.iter().enumerate() {
             let name = format!("shadeproof_test_{index}");
@@ -155,6 +170,13 @@ impl Driver<'_> {
             .collect()
     }
 
+    fn results(&self) -> String {
+        match self.has_varyings {
+            true => KEEPER.into(),
+            false => self.buffers(self.signature.outputs(), "RW", Carrier::results),
+        }
+    }
+
     /// Calls `function` and stores its results as those of the `index`th call.
     fn call<'v>(
         &self,
@@ -170,12 +192,13 @@ impl Driver<'_> {
         for output in self.signature.outputs() {
             for (component, (scalar_type, scalar)) in self.scalars(output).enumerate() {
                 let carrier = Carrier::of(scalar);
-                let element = carrier.results() + &cursor.next(carrier, index);
+                let at = cursor.next(carrier, index);
                 let value = output.name.clone() + &output.selector(component);
-                text += &format!(
-                    "    {element} = {};\n",
-                    to_carrier(&value, scalar_type, scalar)
-                );
+                let value = to_carrier(&value, scalar_type, scalar);
+                text += &match self.has_varyings {
+                    true => format!("    shadeproof_keep({at}, {value});\n"),
+                    false => format!("    {}[{at}] = {value};\n", carrier.results()),
+                };
             }
         }
         text
@@ -265,5 +288,28 @@ pub(super) fn entry_point(stage: Stage, count: u32) -> String {
     format!(
         "{head}\n{{\n    uint index = {index};\n    \
          if (index < {count}u)\n        shadeproof_run(index);\n{tail}}}\n"
+    )
+}
+
+/// A vertex shader whose every vertex is a point with one of the `words` that `count` runs of
+/// `shadeproof_run` give. Neighbouring vertices make different calls, as in [`entry_point`].
+pub(super) fn varying_entry_point(count: u32, words: u32) -> String {
+    let per_run = words / count;
+    format!(
+        "float4 {ENTRY}(uint id : SV_VertexID, out nointerpolation uint2 word : WORD) : SV_Position\n{{\n    \
+         shadeproof_wanted = id % {count}u * {per_run}u + id / {count}u;\n    \
+         shadeproof_run(id % {count}u);\n    \
+         word = uint2(shadeproof_wanted, shadeproof_kept);\n    \
+         return float4(0.0f, 0.0f, 0.0f, 1.0f);\n}}\n"
+    )
+}
+
+/// The pixel shader that stores what [`varying_entry_point`] gives.
+pub(super) fn collector() -> String {
+    let results = Carrier::Word.results();
+    format!(
+        "RWStructuredBuffer<uint> {results};\n\
+         float4 {ENTRY}(nointerpolation uint2 word : WORD) : SV_Target\n{{\n    \
+         {results}[word.x] = word.y;\n    return 0.0f;\n}}\n"
     )
 }

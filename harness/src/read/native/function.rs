@@ -1,14 +1,14 @@
 //! Function cases: the steps that call `test` in one stage and check what it gives.
 
-use super::Reader;
 use super::calls::{self, Call, Supply};
 use super::declarations::Declarations;
 use super::driver::{self, Carrier, Driver, ENTRY, ROW_LENGTH};
 use super::expect::{UNWRITTEN, tolerance};
 use super::signature::{Known, Signature, forwarder};
+use super::{Host, Reader};
 use crate::case::{
     Buffer, Calls, Check, Dispatch, Draw, Expected, Format, Region, ResourceKind, Shader, Source,
-    Stage, Step, Target, Texture, Tolerance,
+    Stage, Step, Target, Texture, Tolerance, Topology,
 };
 use crate::compile::Compiler;
 use crate::read::document::{Mistake, Node, Read};
@@ -46,9 +46,17 @@ impl Reader<'_> {
             }
             None => return Err(root.mistake("`test` needs `calls` or `[sweep]`")),
         };
+        let results = || calls.iter().flat_map(|call| &call.results);
+        // A call is then made once for each of its words, so it must have no other effect to check.
+        let has_varyings = stage == Stage::Vertex
+            && self.host == Host::Browser
+            && root.get("expect").is_none()
+            && results().next().is_some()
+            && results().all(|value| Carrier::of(value.scalar) == Carrier::Word);
         let driver = Driver {
             signature: &signature,
             values: self.values,
+            has_varyings,
         };
         let (run, count) = match supply {
             Supply::Buffer => {
@@ -61,8 +69,14 @@ impl Reader<'_> {
             Supply::Literals => (driver.with_literals(&calls), 1),
         };
         let checks = self.result_checks(&signature, &calls, intrinsic, supply)?;
-        let entry_point = driver::entry_point(stage, count);
-        self.invoke(stage, format!("{shader}\n{run}{entry_point}"), count)?;
+        if has_varyings {
+            let words = results().count() as u32;
+            let entry_point = driver::varying_entry_point(count, words);
+            self.draw_words(format!("{shader}\n{run}{entry_point}"), words)?;
+        } else {
+            let entry_point = driver::entry_point(stage, count);
+            self.invoke(stage, format!("{shader}\n{run}{entry_point}"), count)?;
+        }
         self.case.steps.extend(checks.into_iter().map(Step::Check));
         Ok(())
     }
@@ -128,6 +142,22 @@ impl Reader<'_> {
             });
         }
         Ok(checks)
+    }
+
+    /// Adds the step that draws a point for each word of the results, all on one pixel.
+    fn draw_words(&mut self, source: String, words: u32) -> Read<()> {
+        let [vertex, pixel] = [(source, Stage::Vertex), (driver::collector(), Stage::Pixel)]
+            .map(|(source, stage)| self.add_shader(source, stage, ENTRY));
+        let target = ResourceKind::Texture(Texture::new(Format::RGBA8_UNORM, 1, 1));
+        let draw = Draw {
+            arguments: self.arguments(None)?,
+            vertices: 0..words,
+            topology: Topology::PointList,
+            targets: vec![Some(Target::new(self.case.add_resource("target", target)))],
+            ..Draw::new(vertex, Some(pixel))
+        };
+        self.case.steps.push(Step::Draw(Box::new(draw)));
+        Ok(())
     }
 
     /// Adds the step that runs the entry point at least `count` times.

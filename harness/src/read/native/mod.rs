@@ -62,8 +62,15 @@ pub(crate) struct Files {
     pub expected: String,
 }
 
+/// What is to run the cases. In a browser, a vertex shader cannot write to a buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Host {
+    Program,
+    Browser,
+}
+
 /// Each variant's suffix, such as `[int,buffer]`, and how to build it.
-pub(crate) fn read(files: Files) -> Vec<(String, Recipe)> {
+pub(crate) fn read(files: Files, host: Host) -> Vec<(String, Recipe)> {
     let root = Node::parse(&files.expected_name, &files.expected);
     let variants = match root.and_then(|root| variants::variants(root, &files.shader)) {
         Ok(variants) => variants,
@@ -76,7 +83,8 @@ pub(crate) fn read(files: Files) -> Vec<(String, Recipe)> {
             labels => format!("[{}]", labels.join(",")),
         };
         let files = files.clone();
-        let build = move || build(&files, &variant).map_err(|error| Unrunnable::Invalid(error.0));
+        let build =
+            move || build(&files, &variant, host).map_err(|error| Unrunnable::Invalid(error.0));
         (suffix, Box::new(build))
     };
     variants.into_iter().map(recipe).collect()
@@ -90,6 +98,7 @@ pub(crate) fn has_test(shader: &str) -> bool {
 /// Builds one variant.
 struct Reader<'a> {
     files: &'a Files,
+    host: Host,
     root: &'a Node,
     settings: Settings,
     values: Values,
@@ -101,7 +110,7 @@ struct Reader<'a> {
     addressed: Vec<Node>,
 }
 
-fn build(files: &Files, variant: &Variant) -> Read<Case> {
+fn build(files: &Files, variant: &Variant, host: Host) -> Read<Case> {
     let mut root = Node::clone(&variant.root);
     for (name, value) in &variant.parameters {
         root.substitute(&format!("${name}"), value);
@@ -123,6 +132,7 @@ fn build(files: &Files, variant: &Variant) -> Read<Case> {
         (searched.map(|folder| path_in_suite(files, folder))).collect::<Read<_>>()?;
     let mut reader = Reader {
         files,
+        host,
         root: &root,
         values: Values::new(&settings),
         settings,
@@ -228,9 +238,6 @@ fn path_in_suite(files: &Files, node: &Node) -> Read<PathBuf> {
     if std::path::Path::new(node.text()?).has_root() {
         return Err(node.mistake("give the path from the folder that holds `expected/`"));
     }
-    node.locate(
-        path.metadata()
-            .map_err(|error| format!("{}: {error}", path.display())),
-    )?;
+    node.locate(crate::files::find(&path).map_err(|error| format!("{}: {error}", path.display())))?;
     Ok(path)
 }

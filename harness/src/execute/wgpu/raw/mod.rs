@@ -4,33 +4,33 @@
 
 #![allow(unsafe_code)]
 
-#[cfg(target_vendor = "apple")]
+#[cfg(not(vulkan))]
 mod absent;
-#[cfg(not(target_vendor = "apple"))]
+#[cfg(vulkan)]
 mod vulkan;
 
-#[cfg(target_vendor = "apple")]
+#[cfg(not(vulkan))]
 pub(in crate::execute) use self::absent::*;
-#[cfg(not(target_vendor = "apple"))]
+#[cfg(vulkan)]
 pub(in crate::execute) use self::vulkan::has_validation_layer;
-#[cfg(not(target_vendor = "apple"))]
+#[cfg(vulkan)]
 pub(super) use self::vulkan::{mipmapped_1d_texture, single_sample_alias};
-#[cfg(not(target_vendor = "apple"))]
+#[cfg(vulkan)]
 pub(super) use crate::execute::vulkan::Offer;
 use crate::prepare::LinkedStage;
 
 /// A device, and what it has beyond wgpu's features.
 type Opened = (wgpu::Device, wgpu::Queue, Option<Offer>);
 
-pub(super) fn open(
+pub(super) async fn open(
     adapter: &wgpu::Adapter,
     descriptor: &wgpu::DeviceDescriptor<'_>,
 ) -> Result<Opened, String> {
-    #[cfg(not(target_vendor = "apple"))]
+    #[cfg(vulkan)]
     if let Some(opened) = vulkan::open(adapter, descriptor) {
         return opened.map_err(|error| error.to_string());
     }
-    let request = pollster::block_on(adapter.request_device(descriptor));
+    let request = adapter.request_device(descriptor).await;
     let (device, queue) = request.map_err(|error| error.to_string())?;
     Ok((device, queue, None))
 }

@@ -1,8 +1,13 @@
 //! One case, route and adapter in, its outcome out: attempts, comparison, retries and known failures.
 
-use std::time::Instant;
+mod attempt;
+mod known;
 
-use super::known::{Effect, Entry, KnownFailures};
+use web_time::Instant;
+
+pub(crate) use self::attempt::{Attempt, Attempts, Job};
+pub(crate) use self::known::KnownFailures;
+use self::known::{Effect, Entry};
 use crate::case::{Case, Source, Unrunnable};
 use crate::compare::{self, Comparison};
 use crate::compile::Compiler;
@@ -10,12 +15,11 @@ use crate::precision::Rules;
 use crate::read::Found;
 use crate::results::{AdapterIdentity, CompilerIdentity, LISTED_SKIP, Outcome, Route, Test, hash};
 use crate::stop::Stop;
-use crate::worker::{Attempt, Job, Pool};
 
 /// A passing test keeps this many of its checks in the result file.
 const SHOWN_CHECKS: usize = 3;
 
-pub(crate) struct Judge {
+pub(crate) struct Judge<Pool> {
     pub pool: Pool,
     pub compiler: Compiler,
     pub identity: CompilerIdentity,
@@ -36,8 +40,8 @@ pub(crate) struct Judged {
     pub evidence: Option<(Case, Evidence)>,
 }
 
-impl Judge {
-    pub fn judge(&self, found: &Found, route: Route, adapter: &AdapterIdentity) -> Judged {
+impl<Pool: Attempts> Judge<Pool> {
+    pub async fn test(&self, found: &Found, route: Route, adapter: &AdapterIdentity) -> Judged {
         let start = Instant::now();
         let mut test = Test {
             case: found.name.clone(),
@@ -66,7 +70,7 @@ impl Judge {
         let evidence = match built {
             Ok(mut case) => {
                 Rules::of_backend(&adapter.backend).apply(&mut case);
-                let evidence = self.decide(&mut test, &case, adapter, &known);
+                let evidence = self.decide(&mut test, &case, adapter, &known).await;
                 mark_known_errors(&mut test, &known);
                 Some((case, evidence))
             }
@@ -84,7 +88,7 @@ impl Judge {
         Judged { test, evidence }
     }
 
-    fn decide(
+    async fn decide(
         &self,
         test: &mut Test,
         case: &Case,
@@ -92,7 +96,7 @@ impl Judge {
         known: &[&Entry],
     ) -> Evidence {
         let route = test.route;
-        let evidence = self.attempt(case, route, adapter);
+        let evidence = self.attempt(case, route, adapter).await;
         evidence.describe(test);
         // Another compiler's module need not meet a fault that is not said to be that compiler's.
         let must_fail = self.compiler == Compiler::Hlslc;
@@ -118,9 +122,11 @@ impl Judge {
             }
             (_, None) if matches!(evidence.attempt.result, Err(Stop::Refused(_))) => {}
             (_, None) => {
-                let passes = |_| self.attempt(case, route, adapter).outcome() == Outcome::Pass;
-                if (0..self.retries).any(passes) {
-                    test.outcome = Outcome::Flake;
+                for _ in 0..self.retries {
+                    if self.attempt(case, route, adapter).await.outcome() == Outcome::Pass {
+                        test.outcome = Outcome::Flake;
+                        break;
+                    }
                 }
             }
         }
@@ -140,21 +146,18 @@ impl Judge {
         evidence
     }
 
-    fn attempt(&self, case: &Case, route: Route, adapter: &AdapterIdentity) -> Evidence {
-        let compiler = self.compiler;
+    async fn attempt(&self, case: &Case, route: Route, adapter: &AdapterIdentity) -> Evidence {
+        let job = Job {
+            case,
+            route,
+            compiler: self.compiler,
+        };
         let mut attempt = match case.naga_lacks.filter(|_| route == Route::Naga) {
             Some(gap) => Attempt::stopped(Stop::Skip(format!(
                 "naga cannot express {}",
                 gap.description()
             ))),
-            None => self.pool.attempt(
-                &Job {
-                    case,
-                    route,
-                    compiler,
-                },
-                adapter,
-            ),
+            None => self.pool.make(&job, adapter).await,
         };
         // Only HLSL is compiled for naga, and no adapter is to blame for what else it cannot read.
         if let Err(Stop::Fail(message)) = &attempt.result

@@ -3,6 +3,7 @@
 use anyhow::{Context, anyhow};
 
 use crate::compile::Compiler;
+use crate::files;
 use crate::read::document::{Node, Read};
 use crate::read::{Found, KNOWN_FAILURES, Suite, read_text};
 use crate::results::{AdapterIdentity, CompilerIdentity, Outcome, Route};
@@ -57,7 +58,7 @@ pub(super) enum Effect {
 impl KnownFailures {
     pub fn of_suite(suite: &Suite) -> anyhow::Result<Self> {
         let path = suite.root.join(KNOWN_FAILURES);
-        if !path.exists() {
+        if files::find(&path).is_err() {
             return Ok(Self::default());
         }
         let text = read_text(&path).with_context(|| format!("cannot read {}", path.display()))?;
