@@ -5,11 +5,15 @@ use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Mutex;
 
+use hlslc::dxc_call::{Call, Kind};
 use hlslc::rehearsal::Rehearsal;
-use hlslc::{Compiler, Error, ErrorKind, Options, Shader};
+use hlslc::{Compiler, Error, ErrorKind, IncludeRequest, Options, Shader, Source, SourceFile};
 
 use crate::shaders::validate;
 
+/// Parts a shader from its header.
+pub const HEADER: char = '\x0c';
+const USUAL_HEADER: &[u8] = b"#pragma once\nstatic const int included = 1;";
 const EMPTY_ENTRY: &[u8] = b"\n[numthreads(1, 1, 1)] void main() {}\n";
 
 /// What the suite's entry points are called, each with its profile and its extension.
@@ -45,9 +49,11 @@ const NATIVE: &[&str] = &[
     "--exact",
     "--no-optimise",
     "--keep-unused",
+    "--reached-only",
+    "--shift t=100|--shift u=4294967295|--format image=rgba8|--depth-texture image",
 ];
 const PRODUCTS: &str = "--emit spirv|--emit listing|--emit reflection|--emit tree|--emit ir|\
-    --emit wgsl|--emit msl|--target webgpu|--target webgpu";
+    --emit none|--emit rust|--emit wgsl|--emit wgsl|--emit msl|--target webgpu|--target webgpu";
 const DXC: &[&str] = &[
     "-HV 2016|-HV 2018|-HV 202x",
     "-fvk-use-dx-layout|-fvk-use-gl-layout|-fvk-use-scalar-layout",
@@ -62,8 +68,13 @@ const DXC: &[&str] = &[
     "-fspv-reflect|-fspv-use-unknown-image-format",
     "-Gec|-flegacy-macro-expansion|-Zpr",
     "-fspv-use-vulkan-memory-model",
+    "-fspv-extension=SPV_NV_mesh_shader|-fspv-extension=SPV_EXT_demote_to_helper_invocation",
+    "-fvk-t-shift 8 all -fvk-auto-shift-bindings|-fvk-bind-globals 1 1|-auto-binding-space 2",
+    "-fvk-resource-heap-stride 64|-fspv-use-legacy-buffer-matrix-order|-fspv-entrypoint-name=go",
+    "-Fc any.txt|-Fh any.h|-MD|-H|-WX|-Werror=not-in-dxc|-ignore-line-directives",
     "-enable-16bit-types",
     "-Od",
+    "--reached-only",
 ];
 const GLSLANG: &[&str] = &[
     "--target-env vulkan1.1|--target-env vulkan1.2|--target-env vulkan1.3",
@@ -75,6 +86,7 @@ const GLSLANG: &[&str] = &[
     "--hlsl-dx9-compatible",
     "--keep-uncalled",
     "-Od",
+    "--reached-only",
 ];
 const GLSLC: &[&str] = &[
     "--target-env=vulkan1.1|--target-env=vulkan1.3",
@@ -82,6 +94,7 @@ const GLSLC: &[&str] = &[
     "-S|-MD|-mfmt=c",
     "-fpreserve-bindings|-fauto-combined-image-sampler",
     "-fhlsl-16bit-types",
+    "--reached-only",
 ];
 
 /// A linear congruential generator, with Knuth's constants.
@@ -155,7 +168,7 @@ pub fn command_line(text: &str, random: &mut Random) -> String {
 }
 
 /// Whether a module was made, or `None` if `line` is refused. Panics unless the result is a valid
-/// module or a located error.
+/// module or a located error. What follows a [`HEADER`] in `bytes` is the text of every include.
 pub fn compile(line: &str, bytes: &[u8]) -> Option<bool> {
     let mut rehearsal = Rehearsal::new(line.split(' '))?;
     let source = String::from_utf8_lossy(bytes);
@@ -164,25 +177,48 @@ pub fn compile(line: &str, bytes: &[u8]) -> Option<bool> {
         && !source.contains("main")
         && !source.contains("[shader(");
     rehearsal.options().keep_uncalled |= needs_entry;
-    let text = [bytes, if needs_entry { EMPTY_ENTRY } else { b"" }].concat();
-    let (shader, error) = rehearsal.run(&compiler(), &text);
-    error.iter().for_each(assert_is_the_shaders_fault);
-    // Inline SPIR-V passes its author's numbers on, whether or not they mean anything.
-    let is_inline = source.contains("ext_") || source.contains("Spirv");
-    if let Some(shader) = shader.as_ref().filter(|_| !is_inline) {
-        validate_once(shader, rehearsal.options());
+    let mut files = bytes.splitn(2, |&byte| byte == HEADER as u8);
+    let (main, header) = (files.next()?, files.next().unwrap_or(USUAL_HEADER));
+    let text = [main, if needs_entry { EMPTY_ENTRY } else { b"" }].concat();
+    let header = SourceFile::new("any.h", header);
+    if let Some(arguments) = line.strip_prefix("dxc ") {
+        call_as_a_library(arguments, &text, &header);
     }
-    Some(shader.is_some())
+    // It reads no files, whatever the text asks for.
+    let compiler = Compiler::with_includes(move |_: &IncludeRequest| Ok(header.clone()));
+    let (shader, error) = rehearsal.run(&compiler, &text);
+    error.iter().for_each(assert_is_the_shaders_fault);
+    let Some(shader) = shader else {
+        return Some(false);
+    };
+    // Inline SPIR-V passes its author's numbers on, whether or not they mean anything.
+    if !source.contains("ext_") && !source.contains("Spirv") {
+        validate_once(&shader, rehearsal.options());
+    }
+    // The header's tokens are now those that the first compile left.
+    let options = rehearsal.options();
+    options.reached_only = !options.reached_only;
+    match compiler.compile(Source::text(shader.name(), &text), options) {
+        Ok(other) => assert!(other.words() == shader.words(), "--reached-only shows"),
+        Err(error) if options.reached_only => panic!("only --reached-only fails: {error}"),
+        Err(error) => assert_is_the_shaders_fault(&error),
+    }
+    Some(true)
 }
 
-/// It reads no files, whatever the text asks for.
-fn compiler() -> Compiler {
-    Compiler::with_includes(|request: &hlslc::IncludeRequest| {
-        Ok(hlslc::SourceFile::new(
-            request.path,
-            "#pragma once\nstatic const int included = 1;",
-        ))
-    })
+/// As libdxcompiler would.
+fn call_as_a_library(arguments: &str, text: &[u8], header: &SourceFile) {
+    let arguments = Vec::from_iter(arguments.split(' ').map(str::to_owned));
+    let Ok(call) = Call::new(&arguments, None) else {
+        return;
+    };
+    let file = SourceFile::new(&call.name(), text);
+    for product in call.run(&file, &|_, _| Some(header.clone())).products {
+        let said = String::from_utf8_lossy(&product.bytes);
+        let has_panicked =
+            product.kind == Kind::Messages && said.contains("internal compiler error");
+        assert!(!has_panicked, "{said}");
+    }
 }
 
 /// Most damage leaves the module as it was, and `spirv-val` takes longer than compiling does.

@@ -20,6 +20,10 @@ fn damaged_shaders_never_crash_the_compiler() {
         let mut random = Random(seed);
         // Each area gets an equal share, since those with few shaders are no simpler.
         let text = mutant(&areas[seed as usize % areas.len()], &mut random);
+        let text = match random.below(4) {
+            0 => with_header(&text, &mut random),
+            _ => text,
+        };
         let line = arbitrary::command_line(&text, &mut random);
         match catch_unwind(|| arbitrary::compile(&line, text.as_bytes()).expect("it is refused")) {
             Ok(is_module) => compiled += u64::from(is_module),
@@ -31,6 +35,14 @@ fn damaged_shaders_never_crash_the_compiler() {
         compiled > count / 20,
         "only {compiled} mutants reached the last stage"
     );
+}
+
+/// Moves the first lines to an include.
+fn with_header(text: &str, random: &mut Random) -> String {
+    let lines = Vec::from_iter(text.split_inclusive('\n'));
+    let (header, rest) = lines.split_at(random.below(lines.len() + 1));
+    let [header, rest] = [header, rest].map(<[_]>::concat);
+    format!("#include \"any.h\"\n{rest}{}{header}", arbitrary::HEADER)
 }
 
 /// Words, and every other character by itself.

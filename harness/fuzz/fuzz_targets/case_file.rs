@@ -1,4 +1,5 @@
 //! The readers of every format of case file: our own, offload-test-suite's, vkd3d's and Amber's.
+//! Then the binding of what they read.
 
 #![no_main]
 

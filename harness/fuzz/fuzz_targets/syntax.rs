@@ -1,4 +1,4 @@
-//! The harness's own parser of HLSL, its printer and its evaluator.
+//! The harness's own parser of HLSL, its printer, its evaluator and its reducer.
 
 #![no_main]
 

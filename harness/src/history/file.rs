@@ -42,6 +42,11 @@ impl ResultFile {
     /// Files joined end to end give several, and one cut within its first line gives none.
     pub fn read(path: &Path) -> anyhow::Result<Vec<Self>> {
         let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Self::parse(&text, path)
+    }
+
+    /// `path` is for messages.
+    pub fn parse(text: &str, path: &Path) -> anyhow::Result<Vec<Self>> {
         // A power cut can leave zeros where the last blocks should be.
         let text = text.trim_end_matches('\0').trim_end();
         let mut lines = text.lines().zip(1..).peekable();

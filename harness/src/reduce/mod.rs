@@ -26,7 +26,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::probe::Danger;
-use self::search::shrink;
+pub(crate) use self::search::shrink;
 pub(crate) use self::target::{Symptom, Target, Targets, gist};
 use crate::case::Shader;
 use crate::compile::Compiler;
