@@ -173,10 +173,15 @@ fn name_deep_expressions(function: &mut Function) {
                 true,
             ),
             Expression::Math {
-                arg, arg1, arg2, ..
+                arg,
+                arg1,
+                arg2,
+                arg3,
+                ..
             } => (
                 arg1.iter()
                     .chain(arg2)
+                    .chain(arg3)
                     .map(depth_of)
                     .fold(depth_of(arg), u32::max),
                 true,

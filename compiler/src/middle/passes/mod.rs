@@ -30,10 +30,17 @@ pub(crate) fn run(
     // Forwarding removes the stores that carry the mark, so it is spread first.
     marks::spread_precise(module);
 
-    let Some(choice) = inline_choice::choose(module, symbols, options, reports) else {
-        return;
-    };
-    inline::inline(module, &choice);
+    // naga copies every constant into every function, so what is left of a long chain of calls is
+    // inlined again. Other targets could not tell a debugger of that.
+    for _ in 0..if options.switches().naga_subset { 3 } else { 1 } {
+        let Some(choice) = inline_choice::choose(module, symbols, options, reports) else {
+            return;
+        };
+        inline::inline(module, &choice);
+        if !choice.is_cut_short {
+            break;
+        }
+    }
     check(module, "inlining");
 
     let mut purity = Purity::default();

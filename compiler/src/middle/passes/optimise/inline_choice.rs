@@ -36,6 +36,8 @@ pub(crate) struct Choice {
     pub illegal: Vec<bool>,
     /// By global.
     pub localised: Vec<bool>,
+    /// A function stays only because it is so deep in a chain of calls.
+    pub is_cut_short: bool,
 }
 
 #[derive(Default)]
@@ -81,6 +83,7 @@ pub(crate) fn choose(
         inlined: vec![false; count],
         illegal: vec![false; count],
         localised: Vec::new(),
+        is_cut_short: false,
     };
     let mut standings = vec![Standing::default(); count];
     let mut shared = vec![false; module.globals.len()];
@@ -97,10 +100,9 @@ pub(crate) fn choose(
             || types
                 .chain([function.result])
                 .any(|ty| is_opaque(module, ty));
-        let is_gain = options.optimise
-            && !function.kept
-            && (standing.calls == 1 || tiny[index])
-            && depth + survey.depth <= COMFORTABLE_DEPTH;
+        let is_wanted = options.optimise && !function.kept && (standing.calls == 1 || tiny[index]);
+        let is_gain = is_wanted && depth + survey.depth <= COMFORTABLE_DEPTH;
+        choice.is_cut_short |= is_wanted && !is_gain && !is_needed;
         choice.illegal[index] = is_needed && !is_entry;
         choice.inlined[index] = (is_needed || is_gain) && !is_entry;
         if choice.inlined[index] {
