@@ -52,6 +52,34 @@ fn unused_fields_are_never_read() {
 }
 
 #[test]
+fn a_small_method_does_not_keep_its_struct_whole() {
+    let declarations = "struct Camera {
+            float4x4 view, projection; uint near, far;
+            uint depth(uint z) { return near * far / (far - z * (far - near)); }
+        };
+        ConstantBuffer<Camera> camera;";
+    let text = ir(
+        declarations,
+        "io[0] = camera.depth(io[1]) + camera.depth(io[2]);",
+    );
+    assert!(
+        !text.contains("Call") && !text.contains("float4x4"),
+        "{text}"
+    );
+}
+
+#[test]
+fn what_is_stored_before_a_variable_is_replaced_goes() {
+    let body = "uint x = 0;
+        for (uint i = 0; i < io[0]; i++) x += first[i];
+        x = second[0];
+        if (io[1]) x = 2;
+        io[2] = x;";
+    let text = ir(TWO_BUFFERS, body);
+    assert!(!text.contains("first") && text.contains("second"), "{text}");
+}
+
+#[test]
 fn components_are_gathered_in_one_shuffle() {
     let declarations = "RWStructuredBuffer<uint4> wide;";
     let body = "uint4 a = wide[0], b = wide[1], c; c.x = b.w; c.yz = a.zy; c.w = a.x; wide[2] = c;";

@@ -244,25 +244,29 @@ fn what_nagas_writers_refuse_has_a_location() {
 }
 
 #[test]
-fn long_inputs_are_translated_or_refused_at_once() {
-    let sum = compute(&format!(
-        "uint r = o[0]; {} o[0] = r;",
-        "r += i;".repeat(5000)
-    ));
-    assert!(wgsl(&sum).lines().all(|line| line.len() < 1000));
+fn a_long_sum_is_translated_in_parts() {
+    let sum = format!("uint r = o[0]; {} o[0] = r;", "r += i;".repeat(14_000));
+    let shader = compile_with(&compute(&sum), &options(Target::Wgpu));
+    for text in [shader.to_wgsl().unwrap(), shader.to_msl().unwrap()] {
+        assert!(text.lines().all(|line| line.len() < 1000));
+    }
+}
 
-    let call = |n| format!("uint f{}(uint x) {{ return f{n}(x + {n}); }}\n", n + 1);
-    let calls: String = (0..2000).map(call).collect();
-    let source = format!(
-        "uint f0(uint x) {{ return x; }} {calls} {}",
-        compute("o[0] = f2000(i);")
-    );
+#[test]
+fn a_long_chain_of_calls_is_inlined_or_refused_at_once() {
+    let chain = |length: usize| {
+        let call = |n| format!("uint f{}(uint x) {{ return f{n}(x + {n}); }}\n", n + 1);
+        let calls: String = (0..length).map(call).collect();
+        let main = compute(&format!("o[0] = f{length}(i);"));
+        format!("uint f0(uint x) {{ return x; }} {calls} {main}")
+    };
+    let text = wgsl(&chain(16_000));
+    assert!(text.matches("fn ").count() < 5 && text.contains("15999u"));
+
     let mut options = options(Target::Webgpu);
     options.optimise = false;
-    let text = compile_with(&source, &options)
-        .to_wgsl()
-        .unwrap_err()
-        .to_string();
+    let error = compile_with(&chain(2000), &options).to_wgsl().unwrap_err();
+    let text = error.to_string();
     assert!(
         text.contains("more than the limit") && text.contains("test.hlsl:"),
         "{text}"

@@ -23,6 +23,10 @@ use crate::model::types::Type;
 /// call to it.
 const TINY_INSTRUCTIONS: usize = 8;
 
+/// A struct that crosses a call is kept whole, with every field loaded and stored. So a function may
+/// have an instruction more for each scalar of those that it takes, up to this many.
+const STRUCT_INSTRUCTIONS: usize = 256;
+
 /// Inlining that is not needed stops at this depth of calls and control flow.
 const COMFORTABLE_DEPTH: usize = 64;
 
@@ -100,15 +104,16 @@ pub(crate) fn choose(
             || types
                 .chain([function.result])
                 .any(|ty| is_opaque(module, ty));
-        let is_wanted = options.optimise && !function.kept && (standing.calls == 1 || tiny[index]);
+        let copies = standing.calls.saturating_sub(1);
+        let grown = growth.saturating_add(copies.saturating_mul(survey.instructions.max(1)));
+        let is_cheap = tiny[index] && grown <= limits::INLINED_INSTRUCTIONS / 4;
+        let is_wanted = options.optimise && !function.kept && (standing.calls == 1 || is_cheap);
         let is_gain = is_wanted && depth + survey.depth <= COMFORTABLE_DEPTH;
         choice.is_cut_short |= is_wanted && !is_gain && !is_needed;
         choice.illegal[index] = is_needed && !is_entry;
         choice.inlined[index] = (is_needed || is_gain) && !is_entry;
         if choice.inlined[index] {
-            standing.depth = depth;
-            let copies = standing.calls.saturating_sub(1);
-            growth = growth.saturating_add(copies.saturating_mul(survey.instructions.max(1)));
+            (standing.depth, growth) = (depth, grown);
             if growth > limits::INLINED_INSTRUCTIONS || depth + survey.depth > limits::INLINED_DEPTH
             {
                 reports.push(too_much_inlining(function, symbols));
@@ -179,7 +184,7 @@ fn too_much_inlining(function: &Function, symbols: &Symbols) -> Report {
 /// Each function's survey, and whether it is tiny with its tiny callees inlined.
 fn survey_all<'m>(module: &'m Module, options: &Options) -> (Vec<Survey<'m>>, Vec<bool>) {
     let is_for_naga = options.switches().naga_subset;
-    let (mut surveys, mut sizes) = (Vec::<Survey>::new(), Vec::new());
+    let (mut surveys, mut tiny_sizes) = (Vec::<Survey>::new(), Vec::<Option<usize>>::new());
     for (_, function) in module.functions.iter() {
         let mut survey = Survey::default();
         survey.region(module, function, &function.body, 0);
@@ -188,15 +193,24 @@ fn survey_all<'m>(module: &'m Module, options: &Options) -> (Vec<Survey<'m>>, Ve
         let mut size = survey.instructions;
         for call in &survey.calls {
             survey.needs_entry |= surveys[call.callee].needs_entry;
-            size += Some(sizes[call.callee])
-                .filter(|&size| size <= TINY_INSTRUCTIONS)
-                .unwrap_or(1);
+            size += tiny_sizes[call.callee].unwrap_or(1);
         }
         surveys.push(survey);
-        sizes.push(size);
+        tiny_sizes.push(Some(size).filter(|&size| size <= cost_of_call(module, function)));
     }
-    let tiny = sizes.into_iter().map(|size| size <= TINY_INSTRUCTIONS);
-    (surveys, tiny.collect())
+    (surveys, tiny_sizes.iter().map(Option::is_some).collect())
+}
+
+/// In instructions.
+fn cost_of_call(module: &Module, function: &Function) -> usize {
+    let types = function.parameters.iter().map(|parameter| parameter.ty);
+    let structs = types
+        .chain([function.result])
+        .filter(|&ty| !module.types.fields(ty).is_empty());
+    let scalars: usize = structs
+        .map(|ty| module.types.summary(ty).leaves as usize)
+        .sum();
+    TINY_INSTRUCTIONS + scalars.min(STRUCT_INSTRUCTIONS)
 }
 
 impl<'m> Survey<'m> {

@@ -2,7 +2,8 @@
 //!
 //! Everything starts dead. Effects are live, and so is whatever a live statement needs: its
 //! operands, the control flow around it, the jumps of that control flow and the stores to the slots
-//! that it reads. A loop is taken to end unless it watches memory that others write.
+//! that it reads, back to one that must have replaced the whole slot. A loop is taken to end
+//! unless it watches memory that others write.
 
 use crate::base::arena::Handle;
 use crate::middle::ir::{
@@ -72,6 +73,8 @@ pub(crate) fn prune(module: &Module, function: &mut Function, purity: &Purity) {
         links: Vec::new(),
         targets: vec![NONE; function.labels as usize],
         waiting: Vec::new(),
+        contents: Vec::from_iter(function.instructions.len() as u32..first_control as u32),
+        replaced: Vec::new(),
     };
     graph.region(&function.body, NONE, NONE);
     graph.mark();
@@ -117,6 +120,11 @@ struct Graph<'a> {
     /// By label.
     targets: Vec<u32>,
     waiting: Vec<u32>,
+    /// By slot, the node that needs every store which a load here may see: the last store to all
+    /// of it in the regions that are open, or else the slot.
+    contents: Vec<u32>,
+    /// Slots, and what `contents` had for them, latest last.
+    replaced: Vec<(usize, u32)>,
 }
 
 impl Graph<'_> {
@@ -129,6 +137,7 @@ impl Graph<'_> {
     }
 
     fn region(&mut self, region: &[Statement], parent: u32, outer_cycle: u32) {
+        let mark = self.replaced.len();
         for statement in region {
             if let Statement::Do(handle) = *statement {
                 self.nodes[handle.index()].parent = parent;
@@ -159,6 +168,9 @@ impl Graph<'_> {
                 self.region(inner, node, cycle);
             }
         }
+        for (slot, earlier) in self.replaced.drain(mark..).rev() {
+            self.contents[slot] = earlier;
+        }
     }
 
     fn instruction(&mut self, handle: Handle<Instruction>, cycle: u32) {
@@ -171,7 +183,13 @@ impl Graph<'_> {
             self.waiting.push(cycle);
         }
         match code {
-            Code::Store(root) => self.writes(node, root),
+            Code::Store(root) => {
+                self.writes(node, root);
+                if let (Root::Slot(slot), [_]) = (root, function.operands_of(handle)) {
+                    let earlier = std::mem::replace(&mut self.contents[slot.index()], node);
+                    self.replaced.push((slot.index(), earlier));
+                }
+            }
             Code::Call(_) => {
                 for &argument in function.operands_of(handle) {
                     let definition = function.definition(argument);
@@ -182,21 +200,14 @@ impl Graph<'_> {
             }
             Code::Load(Root::Slot(slot))
             | Code::Address(Root::Slot(slot))
-            | Code::Atomic(_, Root::Slot(slot)) => {
-                self.need(node, (function.instructions.len() + slot.index()) as u32);
-            }
+            | Code::Atomic(_, Root::Slot(slot)) => self.need(node, self.contents[slot.index()]),
             _ => {}
         }
     }
 
     fn writes(&mut self, node: u32, root: Root) {
         match root {
-            Root::Slot(slot) => {
-                self.need(
-                    (self.function.instructions.len() + slot.index()) as u32,
-                    node,
-                );
-            }
+            Root::Slot(slot) => self.need(self.contents[slot.index()], node),
             _ => self.waiting.push(node),
         }
     }
@@ -226,8 +237,9 @@ impl Graph<'_> {
         let (Instruction { code, ty, .. }, operands) =
             (function.instructions[handle], function.operands_of(handle));
         let moves = match code {
-            Code::Load(Root::Slot(slot)) => {
-                self.nodes[function.instructions.len() + slot.index()].is_live
+            Code::Load(Root::Slot(_)) => {
+                let contents = self.links.get(self.nodes[handle.index()].needs as usize);
+                contents.is_some_and(|&(node, _)| self.nodes[node as usize].is_live)
             }
             // A constant among the parts of a struct might need a capability of its own.
             Code::Construct => {
