@@ -7,7 +7,9 @@ use std::sync::Mutex;
 
 use hlslc::dxc_call::{Call, Kind};
 use hlslc::rehearsal::Rehearsal;
-use hlslc::{Compiler, Error, ErrorKind, IncludeRequest, Options, Shader, Source, SourceFile};
+use hlslc::{
+    Compiler, Error, ErrorKind, IncludeRequest, Options, Shader, Source, SourceFile, Target,
+};
 
 use crate::shaders::validate;
 
@@ -191,8 +193,13 @@ pub fn compile(line: &str, bytes: &[u8]) -> Option<bool> {
     let Some(shader) = shader else {
         return Some(false);
     };
-    // Inline SPIR-V passes its author's numbers on, whether or not they mean anything.
-    if !source.contains("ext_") && !source.contains("Spirv") {
+    // Inline SPIR-V passes its author's types and numbers on, whether or not they mean anything.
+    let is_inline = ["ext_", "Spirv", "spvexecutionmode"]
+        .iter()
+        .any(|it| source.contains(it));
+    // naga reads the instructions on quads only if their capability is left out.
+    let has_quads = rehearsal.options().target == Target::Wgpu && source.contains("Quad");
+    if !is_inline && !has_quads {
         validate_once(&shader, rehearsal.options());
     }
     // The header's tokens are now those that the first compile left.

@@ -34,6 +34,81 @@ fn only_what_is_reached_is_declared() {
 }
 
 #[test]
+fn operands_must_fit_the_grammar() {
+    let instruction = |opcode, signature| format!("[[vk::ext_instruction({opcode})]] {signature};");
+    let literal = "[[vk::ext_literal]] uint";
+    for (declarations, body, fault) in [
+        (
+            instruction(128, "uint f(uint a)"),
+            "io[0] = f(1);",
+            "`OpIAdd` lacks operand 2",
+        ),
+        (
+            instruction(126, "int f(int a, int b)"),
+            "io[0] = f(1, 2);",
+            "`OpSNegate` has no operand 2",
+        ),
+        (
+            instruction(224, "int f(int a, int b, int c)"),
+            "f(2, 2, 0);",
+            "`OpControlBarrier` has no result",
+        ),
+        (
+            instruction(224, "void f(float a, int b, int c)"),
+            "f(2, 2, 0);",
+            "a 32-bit integer as operand 1",
+        ),
+        (
+            instruction(126, &format!("int f({literal} a)")),
+            "io[0] = f(1);",
+            "an id as operand 1",
+        ),
+        (
+            instruction(
+                61,
+                &format!("uint f([[vk::ext_reference]] uint p, {literal} mask)"),
+            ),
+            "io[0] = f(io[1], /* Aligned */ 2);",
+            "`OpLoad` lacks operand 3",
+        ),
+        (
+            String::new(),
+            "vk::ext_execution_mode(4460, 32, 32);",
+            "`DenormFlushToZero` has no operand 2",
+        ),
+        (
+            String::new(),
+            "vk::ext_execution_mode(18, 1, 1, 1);",
+            "`LocalSizeHint` is only for OpenCL",
+        ),
+        (
+            "[[vk::ext_decorate(30)]] RWBuffer<uint> b;".into(),
+            "b[0] = 1;",
+            "`Location` lacks operand 1",
+        ),
+        (
+            "using Odd = vk::SpirvOpaqueType<21, Literal<32> >;".to_owned()
+                + &instruction(1, "Odd f()")
+                + &instruction(124, "uint g(Odd x)"),
+            "io[0] = g(f());",
+            "`OpTypeInt` lacks operand 2",
+        ),
+    ] {
+        let text = errors(&kernel(&declarations, body));
+        assert!(
+            text.contains(fault) && text.contains("test.hlsl:"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_capability_brings_its_extension() {
+    let declaration = "[[vk::ext_capability(5629)]] void assume() {}";
+    assert!(listing(&kernel(declaration, "assume();")).contains("SPV_KHR_expect_assume"));
+}
+
+#[test]
 fn a_built_in_shares_the_variable_of_its_semantic() {
     let text = listing(&kernel("", "io[id.x] = thread.y;"));
     assert_eq!(text.matches("BuiltIn GlobalInvocationId").count(), 1);

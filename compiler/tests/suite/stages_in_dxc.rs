@@ -188,3 +188,12 @@ fn attributes_mean_what_they_mean_in_dxc() {
         assert_has(&errors(&source), &["two different promises"]);
     }
 }
+
+#[test]
+fn a_field_of_a_built_in_struct_is_blamed_where_the_struct_is_used() {
+    let text = errors("[shader(\"vertex\")] RayDesc main() { return (RayDesc)0; }");
+    assert!(
+        text.contains("has no semantic") && text.contains("test.hlsl:1:"),
+        "{text}"
+    );
+}

@@ -146,9 +146,13 @@ impl Writer {
     }
 
     pub fn add_extension(&mut self, name: &str) {
-        if !self.other_extensions.iter().any(|other| other == name) {
+        if !self.has_extension(name) {
             self.other_extensions.push(name.into());
         }
+    }
+
+    pub fn has_extension(&self, name: &str) -> bool {
+        self.extensions.contains(&name) || self.other_extensions.iter().any(|other| other == name)
     }
 
     /// An array type. Those with different strides, or with none, are different types.

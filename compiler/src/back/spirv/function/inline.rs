@@ -7,6 +7,7 @@ use super::instruction::NO_RESULT;
 use super::place::{Part, Place};
 use crate::back::codes;
 use crate::back::spirv::module::buffer::{View, stored};
+use crate::back::spirv::module::grammar::Given;
 use crate::back::spirv::module::inline::Decorated;
 use crate::back::spirv::module::resource::Form;
 use crate::back::spirv::module::types::UINT;
@@ -41,15 +42,20 @@ impl FunctionWriter<'_, '_> {
         } else {
             self.module.imply_for_opcode(opcode);
         }
+        let mut given = Vec::new();
         for &operand in &instruction.operands {
-            match operand {
-                Operand::Fixed(word) => words.extend(self.module.words(&[word])),
-                _ => words.extend(
-                    values
-                        .next()
-                        .map(|&value| self.inline_operand(operand, value)),
-                ),
+            if let Operand::Fixed(word) = operand {
+                words.extend(self.module.words(&[word]));
+                given.extend(self.module.given(&[word]));
+            } else if let Some(&value) = values.next() {
+                words.push(self.inline_operand(operand, value));
+                let ty = self.function.type_of(value, &self.module.constants);
+                given.push(Given::Id(Some(ty)));
             }
+        }
+        if instruction.set.is_none() {
+            let results = if has_result { 2 } else { 0 };
+            self.module.check_instruction(opcode, results, &given);
         }
         self.code.push_numbered(
             instruction.set.map_or(opcode, |_| Spv::ExtInst as u32),

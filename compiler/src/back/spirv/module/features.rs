@@ -248,7 +248,7 @@ fn naga_has(mode: ExecutionMode) -> bool {
 }
 
 /// The extension that brings a capability, and the minor version of SPIR-V that took it in.
-fn extension_of(capability: Capability) -> Option<(&'static str, Option<u32>)> {
+pub(super) fn extension_of(capability: Capability) -> Option<(&'static str, Option<u32>)> {
     use Capability as C;
     Some(match capability {
         C::StorageBuffer16BitAccess

@@ -6,6 +6,8 @@ use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op as Spv, S
 
 use super::ModuleWriter;
 use super::constant::literal;
+use super::features::extension_of;
+use super::grammar::Given;
 use super::variable::{Declared, Pointer};
 use crate::back::codes;
 use crate::back::spirv::writer::{Id, Words, text_words, version};
@@ -35,7 +37,10 @@ impl ModuleWriter<'_> {
             self.refuse_inline_for_naga();
             match note {
                 &Note::Capability(number) => match Capability::from_u32(number) {
-                    Some(capability) => self.require(capability),
+                    Some(capability) => {
+                        self.require(capability);
+                        self.inline_capabilities.push(capability);
+                    }
                     None => self.writer.add_unknown_capability(number),
                 },
                 &Note::Extension(name) => self.writer.add_extension(&self.symbols[name]),
@@ -51,7 +56,8 @@ impl ModuleWriter<'_> {
                     self.writer.modes.push_once(op, &head, &operands);
                     let mode = ExecutionMode::from_u32(*number).map(Operand::ExecutionMode);
                     self.implied
-                        .extend(mode.map(|mode| mode.required_capabilities()));
+                        .extend(mode.as_ref().map(Operand::required_capabilities));
+                    self.check_enumerant(mode, words);
                     if has_ids {
                         self.writer.version = self.writer.version.max(version(3));
                     }
@@ -61,7 +67,7 @@ impl ModuleWriter<'_> {
     }
 
     /// Declares the capabilities that SPIR-V's grammar gives to the instructions and modes that were
-    /// written, where the shader has not chosen one itself.
+    /// written, where the shader has not chosen one itself; and likewise their extensions.
     pub fn require_implied(&mut self) {
         use Capability::{Addresses, Kernel, Matrix};
         for choices in std::mem::take(&mut self.implied) {
@@ -72,10 +78,16 @@ impl ModuleWriter<'_> {
                 && let Some(&capability) = fitting.next()
             {
                 self.require(capability);
-                let extensions = Operand::Capability(capability).required_extensions();
-                if let Some(extension) = extensions.last() {
-                    self.writer.add_extension(extension);
-                }
+                self.inline_capabilities.push(capability);
+            }
+        }
+        for capability in std::mem::take(&mut self.inline_capabilities) {
+            let choices = Operand::Capability(capability).required_extensions();
+            if extension_of(capability).is_none()
+                && !choices.iter().any(|name| self.writer.has_extension(name))
+                && let Some(extension) = choices.last()
+            {
+                self.writer.add_extension(extension);
             }
         }
     }
@@ -134,11 +146,14 @@ impl ModuleWriter<'_> {
     pub fn inline_type(&mut self, ty: Type) -> Id {
         self.refuse_inline_for_naga();
         let inline = self.types.inline(ty).expect("it is an inline type").clone();
-        let (opcode, operands) = match inline.template {
+        let (opcode, operands, given) = match inline.template {
             InlineTemplate::Sized | InlineTemplate::Opaque => {
                 let operands = inline.arguments[inline.template.numbers()..].iter();
-                let operands = operands.flat_map(|&argument| self.type_operand(argument));
-                (inline.number(0) as u32, operands.collect())
+                let (mut words, mut given) = (Words::new(), Vec::new());
+                for &argument in operands {
+                    words.extend(self.type_operand(argument, &mut given));
+                }
+                (inline.number(0) as u32, words, given)
             }
             InlineTemplate::Numbered
                 if let Some((opcode, words)) =
@@ -148,7 +163,7 @@ impl ModuleWriter<'_> {
                 self.open_types.push(ty);
                 let operands = self.words(words);
                 self.open_types.pop();
-                (*opcode, operands)
+                (*opcode, operands, self.given(words))
             }
             _ => {
                 let message = format!(
@@ -159,6 +174,7 @@ impl ModuleWriter<'_> {
                 return self.type_id(Type::UINT);
             }
         };
+        self.check_instruction(opcode, 1, &given);
         match (Spv::from_u32(opcode), &operands[..]) {
             (Some(Spv::TypeInt), [8, _]) => self.require(Capability::Int8),
             (Some(Spv::TypeInt), [16, _]) => self.require(Capability::Int16),
@@ -211,6 +227,7 @@ impl ModuleWriter<'_> {
             return None;
         };
         let known = built_in.and_then(BuiltIn::from_u32);
+        self.check_enumerant(known.map(Operand::BuiltIn), &[]);
         if let Some(id) = known
             .and_then(|known| self.built_in_variable(known))
             .filter(|_| class == StorageClass::Input)
@@ -284,6 +301,7 @@ impl ModuleWriter<'_> {
                 ],
             ),
         };
+        self.check_enumerant(Decoration::from_u32(number).map(Operand::Decoration), words);
         let op = match words {
             [Word::Value(_), ..] => ops[1],
             [Word::Text(_), ..] if words.iter().all(|word| matches!(word, Word::Text(_))) => ops[2],
@@ -296,7 +314,7 @@ impl ModuleWriter<'_> {
         self.writer.decorations.push_once(op, head, &operands);
     }
 
-    fn type_operand(&mut self, argument: InlineArgument) -> Words {
+    fn type_operand(&mut self, argument: InlineArgument, given: &mut Vec<Given>) -> Words {
         let InlineArgument::Type(ty) = argument else {
             unreachable!("the operands of a type are types");
         };
@@ -307,15 +325,21 @@ impl ModuleWriter<'_> {
         match inner {
             Some((InlineTemplate::Constant, Some(InlineArgument::Value(ty, bits)))) => {
                 let constant = self.constants.intern(ty, &[bits]);
+                given.push(Given::Id(Some(ty)));
                 Words::from_elem(self.constant(constant), 1)
             }
             Some((InlineTemplate::Literal, Some(InlineArgument::Type(constant))))
                 if let Some(&[_, InlineArgument::Value(ty, bits)]) =
                     self.types.inline(constant).map(|it| &it.arguments[..]) =>
             {
-                literal(self.vector_of(ty).scalar, bits)
+                let words = literal(self.vector_of(ty).scalar, bits);
+                given.extend(words.iter().copied().map(Given::Literal));
+                words
             }
-            _ => Words::from_elem(self.operand_type(ty), 1),
+            _ => {
+                given.push(Given::Id(None));
+                Words::from_elem(self.operand_type(ty), 1)
+            }
         }
     }
 

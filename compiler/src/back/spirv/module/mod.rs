@@ -6,6 +6,7 @@ mod debug;
 mod entry;
 mod exchange;
 pub(crate) mod features;
+pub(super) mod grammar;
 pub(super) mod heap;
 pub(super) mod inline;
 mod interface;
@@ -67,6 +68,8 @@ pub(crate) struct ModuleWriter<'a> {
     pub open_types: Vec<Type>,
     /// For each thing that inline SPIR-V wrote, the capabilities of which it needs one.
     pub implied: Vec<Vec<Capability>>,
+    /// Those that inline SPIR-V has asked for, whose extensions only the grammar may know.
+    inline_capabilities: Vec<Capability>,
     debug_ids: DebugIds,
     /// By the constant's index; zero until it is written.
     pub constant_ids: Vec<Id>,
@@ -134,6 +137,7 @@ impl<'a> ModuleWriter<'a> {
             inline: &ir.inline,
             open_types: Vec::new(),
             implied: Vec::new(),
+            inline_capabilities: Vec::new(),
             debug: &ir.debug,
             debug_ids: DebugIds::default(),
             constant_ids: Vec::new(),

@@ -182,7 +182,13 @@ impl Wrapper<'_> {
                     FieldRole::Base => whole.name.clone(),
                     _ => format!("{}.{}", whole.name, &self.build.symbols[field.name]),
                 };
-                (name, field.span, field.varying, field.precise)
+                // The fields of a built-in struct are declared nowhere.
+                let span = if field.span.is_none() {
+                    whole.span
+                } else {
+                    field.span
+                };
+                (name, span, field.varying, field.precise)
             }
             None => {
                 let name = format!("{}[{index}]", whole.name);
