@@ -11,6 +11,8 @@ type Program = (&'static str, &'static str);
 
 const REFUSED: &[Program] = &[
     ("", "auto x = io[0]; io[1] = x;"),
+    ("enum E { A = 1, B = 6 };", "io[0] = max(A, B) & 1;"),
+    ("", "io[0] |= min(io[1] > 0, io[2] > 0);"),
     ("", "decltype(io[0] + 1) x = 2; io[1] = x;"),
     ("static_assert(true, \"\");", "io[0] = 1;"),
     ("uint f(uint x) { if (x) return 1; }", "io[0] = f(io[1]);"),

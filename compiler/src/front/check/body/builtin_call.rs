@@ -34,7 +34,11 @@ impl BodyChecker<'_, '_> {
         };
         match template.and_then(|ty| self.type_poison(ty)) {
             Some(poison) => self.poison(poison, call.span),
-            None => self.builtin_call(family, call.arguments, template, call.span),
+            None => {
+                let result = self.builtin_call(family, call.arguments, template, call.span);
+                self.twin_call(result, family, call.arguments);
+                result
+            }
         }
     }
 

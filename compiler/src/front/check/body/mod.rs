@@ -8,6 +8,7 @@ mod access;
 mod builtin_call;
 mod call;
 mod construct;
+mod counted;
 mod dxc;
 mod ending;
 mod expression;
@@ -19,7 +20,7 @@ mod unroll;
 
 use std::ops::{Deref, DerefMut};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
 use super::items::function::Signature;
@@ -52,6 +53,8 @@ pub(super) struct BodyChecker<'c, 'a> {
     loop_variables: FxHashSet<Span>,
     /// The selectors of the `switch`es on an enum, which are taken to cover it.
     enum_selectors: Vec<Node>,
+    /// See [`counted`].
+    integer_twins: FxHashMap<Node, Node>,
 }
 
 impl<'a> Checker<'a> {
@@ -69,6 +72,7 @@ impl<'a> Checker<'a> {
             is_folded: false,
             loop_variables: FxHashSet::default(),
             enum_selectors: Vec::new(),
+            integer_twins: FxHashMap::default(),
         }
     }
 

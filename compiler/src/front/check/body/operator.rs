@@ -50,7 +50,10 @@ impl BodyChecker<'_, '_> {
                 return self.build(span).apply(Op::LogicalNot, &[operand]);
             }
             Unary::BitwiseNot if numeric.scalar.kind == ScalarKind::Float => {
-                return self.invalid_operands("~", &[operand], span);
+                return match self.twins_for("~", [operand], span) {
+                    Some(twin) => self.compute(Op::BitNot, twin, span),
+                    None => self.invalid_operands("~", &[operand], span),
+                };
             }
             Unary::Plus | Unary::Negate | Unary::BitwiseNot => {
                 let operand = self.with_scalar(operand, promoted(numeric.scalar));
@@ -91,7 +94,11 @@ impl BodyChecker<'_, '_> {
                 }
                 operator => {
                     let right = self.expression(operation.right);
-                    self.binary(operator, [left, right], operation.span, span)
+                    let result = self.binary(operator, [left, right], operation.span, span);
+                    if !self.integer_twins.is_empty() {
+                        self.twin_arithmetic(result, operator, [left, right]);
+                    }
+                    result
                 }
             };
         }
@@ -151,11 +158,11 @@ impl BodyChecker<'_, '_> {
             return self.node(ExpressionKind::Assign { target, value }, ty, span);
         };
         let Some(common) = self.operand_type(operator, [target, value]) else {
-            return self.invalid_operands(
-                &format!("{}=", operator.spelling()),
-                &[target, value],
-                span,
-            );
+            let spelling = format!("{}=", operator.spelling());
+            return match self.twins_for(&spelling, [target, value], span) {
+                Some([target, value]) => self.store(Some(operator), target, value, span),
+                None => self.invalid_operands(&spelling, &[target, value], span),
+            };
         };
         self.check_operands(operator, [target, value], Usage::Assignment, span);
         self.check_division(op_of(operator), common.scalar, span);
@@ -204,7 +211,7 @@ impl BodyChecker<'_, '_> {
     }
 
     /// `at` is the span of the operator alone.
-    fn binary(
+    pub(super) fn binary(
         &mut self,
         operator: BinaryOperator,
         operands: [Node; 2],
@@ -214,6 +221,10 @@ impl BodyChecker<'_, '_> {
         let Some(common) = self.operand_type(operator, operands) else {
             let overloaded = self.overloaded_operator(operator.spelling(), &operands, span);
             return overloaded
+                .or_else(|| {
+                    let twins = self.twins_for(operator.spelling(), operands, at)?;
+                    Some(self.binary(operator, twins, at, span))
+                })
                 .or_else(|| self.aggregate_equality(operator, operands, span))
                 .unwrap_or_else(|| self.invalid_operands(operator.spelling(), &operands, at));
         };
