@@ -7,10 +7,10 @@ use super::FunctionWriter;
 use super::build::by_kind;
 use crate::back::layout::Vector;
 use crate::back::spirv::module::constant::Typed;
-use crate::back::spirv::writer::{Id, Words};
+use crate::back::spirv::writer::Words;
 use crate::middle::ir::Value;
 use crate::model::op::{Derivative, Fineness, Op};
-use crate::model::types::{ScalarKind, Type};
+use crate::model::types::ScalarKind;
 
 impl FunctionWriter<'_, '_> {
     /// An operation whose operands and result are scalars or vectors.
@@ -52,30 +52,6 @@ impl FunctionWriter<'_, '_> {
             _ => return self.binary(op, first, last),
         };
         self.compute(instruction, result, &ids)
-    }
-
-    /// A SPIR-V matrix is the transpose of HLSL's, so the operands of a product change places.
-    pub(super) fn matrix_operation(&mut self, op: Op, ty: Type, values: &[Value]) -> Id {
-        let mut operands = self.values(values);
-        operands.reverse();
-        let is_vector = |value| {
-            self.module
-                .as_vector(self.function.type_of(value, &self.module.constants))
-                .is_some()
-        };
-        let op = match op {
-            Op::Determinant => {
-                return self
-                    .glsl(Glsl::Determinant, self.module.vector_of(ty), &operands)
-                    .id;
-            }
-            Op::Transpose => Spv::Transpose,
-            _ if is_vector(values[0]) => Spv::MatrixTimesVector,
-            _ if is_vector(values[1]) => Spv::VectorTimesMatrix,
-            _ => Spv::MatrixTimesMatrix,
-        };
-        let ty = self.module.type_id(ty);
-        self.op(op, ty, &operands)
     }
 
     fn derivative(&mut self, axis: Derivative, fineness: Fineness, value: Typed) -> Typed {

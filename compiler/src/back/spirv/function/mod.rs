@@ -11,6 +11,7 @@ mod handle;
 mod image;
 mod inline;
 mod instruction;
+mod matrix;
 mod place;
 mod prologue;
 mod query;
@@ -20,6 +21,7 @@ mod stage;
 mod wave;
 
 use rspirv::spirv::{ExecutionMode, Op as Spv, StorageClass};
+use rustc_hash::FxHashMap;
 
 use self::control::Target;
 use super::ModuleWriter;
@@ -50,6 +52,8 @@ pub(super) struct FunctionWriter<'w, 'a> {
     last_result: Id,
     /// Results of this block that may be used again.
     reusable: Vec<([u32; 3], Id)>,
+    /// The operand of each `OpTranspose`, by its result.
+    transposed: FxHashMap<Id, Id>,
     /// The element that each handle with a run-time index into a flattened array stands for.
     chosen_elements: Vec<(Value, u32)>,
     is_entry: bool,
@@ -83,6 +87,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             is_precise: false,
             last_result: 0,
             reusable: Vec::new(),
+            transposed: FxHashMap::default(),
             chosen_elements: Vec::new(),
             is_entry: id == module.entry_id,
             is_open: true,

@@ -430,7 +430,7 @@ impl FunctionWriter<'_, '_> {
     /// Turns a matrix into its stored form or back, which is of the type `ty`.
     fn reorder(&mut self, matrix: Matrix, value: Id, ty: Id) -> Id {
         match matrix.majorness {
-            Majorness::Column if self.module.naga => self.op(Spv::Transpose, ty, &[value]),
+            Majorness::Column if self.module.naga => self.transpose(ty, value),
             _ => value,
         }
     }
@@ -451,7 +451,7 @@ impl FunctionWriter<'_, '_> {
             self.op(Spv::CompositeConstruct, stored, &columns),
             self.module.type_id(ty),
         );
-        self.op(Spv::Transpose, ty, &[transposed])
+        self.transpose(ty, transposed)
     }
 
     pub(super) fn load_vector(&mut self, place: &Place, vector: Vector) -> Typed {
