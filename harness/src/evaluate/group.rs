@@ -16,6 +16,8 @@ use crate::syntax::{Kind, Node, part, words};
 
 const MAX_THREADS: usize = 256;
 const TEXEL_BYTES: usize = 16;
+/// Some compilers take a shorter one, but a reduced program must be valid for all.
+const POSITION: Type = Type::Numeric(Number::F32, Shape::Vector(4));
 
 /// A thread, and how it left the entry point if it has.
 struct Lane<'a> {
@@ -60,6 +62,9 @@ impl<'a> Machine<'a> {
             self.together(&entry.children[part::BODY], &mut lanes)?;
             for lane in lanes.into_iter().filter(|lane| lane.end != Flow::Discard) {
                 let result = self.result(entry, lane.end)?;
+                if let (Work::Vertices(_), Type::Numeric(..)) = (self.launch.work, &result.ty) {
+                    require(result.ty == POSITION, "a position of this type")?;
+                }
                 if let Work::Pixels(..) = self.launch.work {
                     let texel = Type::Numeric(Number::U32, Shape::Vector(4));
                     require(result.ty == texel, "a target of this type")?;
@@ -101,6 +106,8 @@ impl<'a> Machine<'a> {
                 ("SV_GroupThreadID" | "SV_GroupIndex", Work::Groups(_)) => id(index)?,
                 ("SV_GroupID", Work::Groups(_)) | ("SV_VertexID", Work::Vertices(_)) => id(group)?,
                 ("SV_Position", Work::Pixels(width, _)) => {
+                    let is_whole = self.declared_type(parameter)? == POSITION;
+                    require(is_whole, "a position of this type")?;
                     let centre = |whole: usize| whole as i128 * ONE + ONE / 2;
                     let position = [centre(group % width), centre(group / width), 0, ONE];
                     Value::numeric(Number::F32, Shape::Vector(4), position.map(Ok))?
