@@ -6,7 +6,7 @@
 use bitflags::bitflags;
 
 use crate::base::arena::Handle;
-use crate::base::options::Stage;
+use crate::base::options::{Options, Stage};
 use crate::base::source::Span;
 use crate::base::symbol::Symbol;
 use crate::model::constant::Constant;
@@ -210,6 +210,13 @@ pub(crate) struct EntryPoint {
 }
 
 impl EntryPoint {
+    /// From shader model 6.6, a quad of a group with several rows is two threads by two. In a group
+    /// two threads wide, those are four in order anyway.
+    pub fn has_square_quads(&self, options: &Options) -> bool {
+        let is_square = |[x, y, _]: [u32; 3]| x > 2 && x % 2 == 0 && y % 2 == 0;
+        options.stated_model() >= (6, 6) && self.group_size().is_some_and(is_square)
+    }
+
     pub fn group_size(&self) -> Option<[u32; 3]> {
         self.modes.iter().find_map(|mode| match *mode {
             Mode::GroupSize(size) | Mode::SpecialisedGroupSize(_, size) => Some(size),

@@ -408,6 +408,18 @@ impl Op {
     }
 }
 
+impl WaveOp {
+    pub fn reads_quad(self) -> bool {
+        matches!(
+            self,
+            Self::QuadReadLaneAt
+                | Self::QuadReadAcrossX
+                | Self::QuadReadAcrossY
+                | Self::QuadReadAcrossDiagonal
+        )
+    }
+}
+
 impl ImageOp {
     /// Which operand is the offset that Vulkan wants to be a constant.
     pub fn constant_operand(self) -> Option<usize> {

@@ -92,6 +92,40 @@ fn each_extension_has_its_own_instructions() {
 }
 
 #[test]
+fn the_vulkan_memory_model_marks_the_loads_of_what_can_change() {
+    let mask = r#"
+        [[vk::ext_capability(64), vk::ext_builtin_input(4416)]] static const uint4 own_bit;
+        [shader("miss")] void sky(inout Light light) { light.colour = own_bit.y; }"#;
+    let mut options = library();
+    options.vulkan_memory_model = true;
+    let listing = listing_with(&format!("{TYPES}{PIPELINE}{mask}"), &options);
+    let marked = listing.lines().filter(|line| line.contains("Volatile"));
+    let loads: Vec<_> = marked.map(|line| line.contains("Load")).collect();
+    assert_eq!(loads, [true; 3], "{listing}");
+}
+
+/// The locations are those of DXC 1.8.
+#[test]
+fn payloads_are_numbered_breadth_first() {
+    let source = r#"
+        struct Glow { float amount; };
+        #define TRACE(T, name) T name = (T)0; TraceRay(world, 0, 1, 0, 0, 0, (RayDesc)0, name);
+        void inner() { TRACE(Light, third) }
+        void outer() { inner(); }
+        void beside() { TRACE(Spot, second) Spot only = (Spot)0; CallShader(0, only); }
+        [shader("raygeneration")] void start() { outer(); beside(); TRACE(Glow, first) }"#;
+    assert_has(
+        &listing_with(&format!("{TYPES}{source}"), &library()),
+        &[
+            "(first) Location 0",
+            "(second) Location 1",
+            "(third) Location 2",
+            "(only) Location 0",
+        ],
+    );
+}
+
+#[test]
 fn intrinsics_give_the_stage_away() {
     for (function, stage) in [
         (

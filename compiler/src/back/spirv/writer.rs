@@ -69,6 +69,19 @@ impl Section {
         }
     }
 
+    /// Takes out the first such instruction whose operands start with `head`.
+    pub fn remove(&mut self, op: Spv, head: &[u32]) {
+        let mut start = 0;
+        while let Some(&first) = self.0.get(start) {
+            let end = start + (first >> 16) as usize;
+            if first & 0xffff == op as u32 && self.0[start + 1..end].starts_with(head) {
+                self.0.drain(start..end);
+                return;
+            }
+            start = end;
+        }
+    }
+
     /// The text ends at a NUL, or where the instruction can hold no more.
     pub fn push_text(&mut self, op: Spv, head: &[u32], text: &str, tail: &[u32]) {
         let room = limits::INSTRUCTION_WORDS.saturating_sub(2 + head.len() + tail.len()) * 4;

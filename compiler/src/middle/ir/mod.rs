@@ -58,6 +58,7 @@ pub(crate) struct Module {
     pub globals: Arena<Global>,
     /// The globals that hold constants for indexing at run time.
     pub tables: FxHashMap<Constant, Handle<Global>>,
+    pub payload_locations: FxHashMap<Handle<Global>, u32>,
     pub inline: Inline,
     pub functions: Arena<Function>,
     pub entries: Vec<Entry>,

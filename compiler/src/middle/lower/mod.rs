@@ -11,6 +11,7 @@ mod convert;
 mod expression;
 mod inline;
 mod operation;
+mod payloads;
 mod place;
 mod reach;
 mod statement;
@@ -43,6 +44,7 @@ pub(crate) fn lower(
     let reached = entries.iter().map(reach).collect::<Option<Vec<_>>>()?;
     let count = reached.iter().map(|each| each.functions.len()).sum();
     let mut module = Module {
+        payload_locations: payloads::locations(&program, &entries),
         types: std::mem::take(&mut program.types),
         constants: std::mem::take(&mut program.constants),
         globals: std::mem::take(&mut program.globals),

@@ -87,6 +87,14 @@ impl FunctionWriter<'_, '_> {
         self.op(Spv::Load, ty, &operands)
     }
 
+    /// Loads through `pointer`, which points into an input.
+    pub(super) fn load_input(&mut self, variable: Id, ty: Id, pointer: Id) -> Id {
+        match self.module.needs_volatile_loads(variable) {
+            true => self.op(Spv::Load, ty, &[pointer, MemoryAccess::VOLATILE.bits()]),
+            false => self.op(Spv::Load, ty, &[pointer]),
+        }
+    }
+
     pub(super) fn store_to(&mut self, memory: Backing, pointer: Id, value: Id) {
         let operands = self.memory_operands(memory, Direction::Store);
         self.code

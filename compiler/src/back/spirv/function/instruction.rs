@@ -178,6 +178,10 @@ impl FunctionWriter<'_, '_> {
         }
         let pointer = self.pointer(root, path);
         let ty = self.module.type_id(ty);
+        if pointer.class == StorageClass::Input {
+            let variable = self.pointer(root, &[]).id;
+            return self.load_input(variable, ty, pointer.id);
+        }
         self.load_from(
             Backing::new(pointer.id, pointer.class, View::Typed),
             ty,

@@ -42,7 +42,7 @@ impl FunctionWriter<'_, '_> {
         let built_in = stage::built_in(built_in);
         let variable = self.module.typed_built_in_input(built_in, ty);
         let ty = self.module.type_id(ty);
-        self.op(Spv::Load, ty, &[variable])
+        self.load_input(variable, ty, variable)
     }
 
     pub(super) fn stage_operation(&mut self, op: StageOp, operands: &[Value]) -> Id {

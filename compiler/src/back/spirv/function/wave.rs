@@ -17,6 +17,13 @@ const BOOL: Vector = Vector::new(Scalar::BOOL, 1);
 impl FunctionWriter<'_, '_> {
     pub(super) fn wave(&mut self, op: WaveOp, result: Vector, operands: &[Value]) -> Typed {
         self.module.require(Capability::GroupNonUniform);
+        let options = self.module.options;
+        if op.reads_quad()
+            && self.module.entry_point.has_square_quads(options)
+            && !(self.module.naga || options.nv_mesh_shaders || self.is_uncalled)
+        {
+            self.module.require_compute_derivatives("a quad operation");
+        }
         let mut arguments = self.values(operands);
         let instruction = match op {
             WaveOp::LaneIndex => {
@@ -69,8 +76,11 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn built_in(&mut self, built_in: BuiltIn, scalar: Scalar) -> Typed {
-        let id = self.module.built_in_input(built_in, scalar);
-        self.compute(Spv::Load, Vector::new(scalar, 1), &[id])
+        let variable = self.module.built_in_input(built_in, scalar);
+        let vector = Vector::new(scalar, 1);
+        let ty = self.module.vector_type(vector);
+        let id = self.load_input(variable, ty, variable);
+        Typed { id, vector }
     }
 
     fn wave_of_group(&mut self, built_in: BuiltIn) -> Typed {

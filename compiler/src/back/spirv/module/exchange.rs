@@ -33,7 +33,11 @@ impl ModuleWriter<'_> {
         self.note_payload(handle);
         let pointer = self.plain_variable(&self.globals[handle], class, None);
         if let Exchange::Payload | Exchange::CallableData = exchange {
-            let location = self.outgoing.len() as u32;
+            // NVIDIA's form finds a variable by its location, so entry points cannot share one.
+            let location = match self.payload_locations.get(&handle) {
+                Some(&location) if !self.options.nv_ray_tracing => location,
+                _ => self.outgoing.len() as u32,
+            };
             self.writer
                 .decorate(pointer.id, Decoration::Location, &[location]);
             self.outgoing.push(pointer.id);

@@ -53,6 +53,10 @@ impl ModuleWriter<'_> {
                         Spv::ExecutionMode
                     };
                     let (head, operands) = ([self.entry_id, *number], self.words(words));
+                    if *number == ExecutionMode::LocalSizeId as u32 {
+                        let own = [self.entry_id, ExecutionMode::LocalSize as u32];
+                        self.writer.modes.remove(Spv::ExecutionMode, &own);
+                    }
                     self.writer.modes.push_once(op, &head, &operands);
                     let mode = ExecutionMode::from_u32(*number).map(Operand::ExecutionMode);
                     self.implied

@@ -186,16 +186,8 @@ impl ModuleWriter<'_> {
         if class == StorageClass::Input {
             self.built_ins.push((built_in, id));
         }
-        // A call may move a ray to another lane, and reporting a hit shortens it.
         let stage = self.entry_point.stage;
-        if match built_in {
-            _ if self.has_vulkan_memory_model() => false,
-            BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId => {
-                stage.is_ray_tracing() && stage != Stage::AnyHit
-            }
-            BuiltIn::RayTmaxKHR => stage == Stage::Intersection,
-            _ => false,
-        } {
+        if self.can_change(built_in) && !self.has_vulkan_memory_model() {
             self.writer.decorate(id, Decoration::Volatile, &[]);
         }
         let is_newer = matches!(
@@ -211,6 +203,33 @@ impl ModuleWriter<'_> {
         }
         for &capability in self.capabilities_of(built_in) {
             self.require(capability);
+        }
+    }
+
+    /// The Vulkan memory model marks each load of a built-in that can change, and not its variable.
+    pub fn needs_volatile_loads(&self, variable: Id) -> bool {
+        self.has_vulkan_memory_model()
+            && (self.built_ins.iter()).any(|&(kind, id)| id == variable && self.can_change(kind))
+    }
+
+    /// A call may move a ray to another lane, reporting a hit shortens it, and `discard` may make a
+    /// helper of a lane.
+    fn can_change(&self, built_in: BuiltIn) -> bool {
+        use BuiltIn as B;
+        let stage = self.entry_point.stage;
+        match built_in {
+            B::SubgroupSize
+            | B::SubgroupLocalInvocationId
+            | B::SubgroupEqMask
+            | B::SubgroupGeMask
+            | B::SubgroupGtMask
+            | B::SubgroupLeMask
+            | B::SubgroupLtMask
+            | B::SMIDNV
+            | B::WarpIDNV => stage.is_ray_tracing() && stage != Stage::AnyHit,
+            B::RayTmaxKHR => stage == Stage::Intersection,
+            B::HelperInvocation => self.writer.version >= version(6),
+            _ => false,
         }
     }
 

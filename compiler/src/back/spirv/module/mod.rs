@@ -78,8 +78,9 @@ pub(crate) struct ModuleWriter<'a> {
     pub declared: Vec<Declared>,
     /// The variables of each resource, which every entry point that uses it lists.
     resource_variables: FxHashMap<Handle<Global>, Vec<Id>>,
-    /// The variables that are given to `TraceRay` and `CallShader`, each at its location.
+    /// The variables that are given to `TraceRay` and `CallShader`.
     pub outgoing: Vec<Id>,
+    payload_locations: &'a FxHashMap<Handle<Global>, u32>,
     /// What each entry point exchanges with other shaders, and its size.
     pub payloads: Vec<(usize, Handle<Global>, u32)>,
     pub variable_count: usize,
@@ -145,6 +146,7 @@ impl<'a> ModuleWriter<'a> {
             declared: vec![Declared::Nothing; ir.globals.len()],
             resource_variables: FxHashMap::default(),
             outgoing: Vec::new(),
+            payload_locations: &ir.payload_locations,
             payloads: Vec::new(),
             variable_count: 0,
             specialisation_ids: FxHashSet::default(),

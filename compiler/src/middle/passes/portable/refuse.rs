@@ -41,7 +41,7 @@ pub(crate) fn ignores(options: &Options, span: Span, feature: &str, consequence:
 
 /// Also takes out what is ignored.
 pub(super) fn refuse(module: &mut Module, usage: &Usage, options: &Options, reports: &mut Reports) {
-    let mut first_precise = None;
+    let (mut first_precise, mut first_quad) = (None, None);
     each_function(module, |module, function| {
         let function = Builder::new(module, function).rewrite(|builder, handle| {
             let (span, instruction) = (builder.span, &mut builder.function.instructions[handle]);
@@ -53,6 +53,11 @@ pub(super) fn refuse(module: &mut Module, usage: &Usage, options: &Options, repo
             let operands = builder.function.operands_of(handle);
             if let Some((feature, help)) = refusal(builder, usage, code, ty, operands) {
                 reports.push(cannot_express(options, span, feature, help));
+            }
+            if matches!(code, Code::Op(Op::Wave(op)) if op.reads_quad())
+                && (builder.module.point_of(&builder.function)).has_square_quads(options)
+            {
+                first_quad.get_or_insert(span);
             }
             matches!(code, Code::Op(Op::Printf(_))).then(|| {
                 let consequence = format!("to see its output, {USE_VULKAN}");
@@ -78,6 +83,11 @@ pub(super) fn refuse(module: &mut Module, usage: &Usage, options: &Options, repo
         });
         function
     });
+    if let Some(span) = first_quad {
+        let consequence = "a quad is four threads in a row here, and two by two on Direct3D; use a group of one row";
+        let report = ignores(options, span, "the shape of a group's quads", consequence);
+        reports.push(report.advice_if(true));
+    }
     if let Some(span) = first_precise {
         let consequence = "the driver may fuse or reorder the arithmetic";
         reports.push(ignores(options, span, "`precise`", consequence));
