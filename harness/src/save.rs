@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 use serde::Serialize;
 use toml::{Table, Value, toml};
 
-use crate::case::{Case, Class, HlslVersion, Layout, Scalar, Settings, Unrunnable};
+use crate::case::{Case, Class, HeapStrides, HlslVersion, Layout, Scalar, Settings, Unrunnable};
 use crate::read::native::{self, Files};
 
 #[derive(Clone)]
@@ -111,6 +111,11 @@ pub(crate) fn settings(settings: &Settings) -> Table {
             "flags",
             spelling(&settings.flags),
             !settings.flags.is_empty(),
+        ),
+        (
+            "heap_strides",
+            spelling(settings.heap_strides),
+            settings.heap_strides != HeapStrides::default(),
         ),
         ("defines", defines.into(), !settings.defines.is_empty()),
     ];

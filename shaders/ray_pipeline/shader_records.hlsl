@@ -3,8 +3,8 @@
 struct Material { float gain; float3 colour; float2 weights[2]; };
 struct Colour { float3 value; };
 
-[[vk::shader_record_ext]] ConstantBuffer<Material> material;
-[[vk::shader_record_ext]] cbuffer Camera { float spacing; };
+[[vk::RECORD]] ConstantBuffer<Material> material;
+[[vk::RECORD]] cbuffer Camera { float spacing; };
 RWStructuredBuffer<float> results;
 
 [shader("raygeneration")]

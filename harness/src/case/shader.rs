@@ -115,10 +115,19 @@ pub(crate) struct Settings {
     pub shader_model: Option<(u8, u8)>,
     pub layout: Layout,
     pub flags: Vec<Flag>,
+    #[serde(default)]
+    pub heap_strides: HeapStrides,
     /// What GLSL or assembly is built for, as `spirv-as` spells it: `spv1.3`, `vulkan1.2`.
     pub environment: Option<String>,
     /// Flags of `spirv-opt`, which the module then goes through.
     pub passes: Vec<String>,
+}
+
+/// The bytes of a slot in each heap of `SPV_EXT_descriptor_heap`. `None` is the device's own size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct HeapStrides {
+    pub resource: Option<u32>,
+    pub sampler: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -161,6 +170,11 @@ pub(crate) enum Flag {
     Unoptimized,
     /// `-fvk-use-dx-position-w`.
     DxPositionW,
+    /// `-fspv-target-env=vulkan1.3`.
+    #[serde(rename = "vulkan-1.3")]
+    Vulkan13,
+    /// `-fvk-invert-y`, for the stages that can give a position.
+    InvertY,
     /// `-fvk-support-nonzero-base-vertex` and `-fvk-support-nonzero-base-instance`.
     ZeroBasedIds,
     /// `-flegacy-macro-expansion`.

@@ -110,6 +110,8 @@ fn options(shader: &Shader) -> Options {
         Layout::Gl => BufferLayout::Gl,
         Layout::Scalar => BufferLayout::Scalar,
     };
+    conventions.resource_heap_stride = settings.heap_strides.resource;
+    conventions.sampler_heap_stride = settings.heap_strides.sampler;
     for flag in &settings.flags {
         match flag {
             Flag::Exact => options.exact = true,
@@ -119,6 +121,8 @@ fn options(shader: &Shader) -> Options {
             Flag::NativeHeaps => conventions.native_heaps = true,
             Flag::RowMajor => conventions.row_major = true,
             Flag::DxPositionW => conventions.direct3d_position_w = true,
+            Flag::Vulkan13 => options.vulkan = hlslc::VulkanVersion::V1_3,
+            Flag::InvertY => conventions.invert_y = true,
             Flag::ZeroBasedIds => {
                 conventions.subtract_base_vertex = true;
                 conventions.subtract_base_instance = true;

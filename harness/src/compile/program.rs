@@ -8,7 +8,7 @@ use anyhow::Context;
 
 use super::Lowerings;
 use super::choice::{Dialect, Program};
-use crate::case::{Flag, HlslVersion, Layout, Register, RegisterClass, Shader, Stage};
+use crate::case::{Flag, HeapStrides, HlslVersion, Layout, Register, RegisterClass, Shader, Stage};
 use crate::stop::Stop;
 
 /// Each class of register has this many bindings, in the order of [`CLASSES`].
@@ -160,7 +160,11 @@ fn arguments(compiler: Dialect, shader: &Shader) -> Result<Vec<String>, Stop> {
     let (major, minor) = settings.shader_model.unwrap_or((6, newest));
     let is_recent =
         shader.stage.traces() || matches!(shader.stage, Stage::Amplification | Stage::Mesh);
-    let vulkan = if is_recent { "vulkan1.2" } else { "vulkan1.1" };
+    let vulkan = match is_recent {
+        _ if settings.flags.contains(&Flag::Vulkan13) => "vulkan1.3",
+        true => "vulkan1.2",
+        false => "vulkan1.1",
+    };
     let version = match settings.version {
         HlslVersion::V2016 => "2016",
         HlslVersion::V2017 => "2017",
@@ -186,7 +190,19 @@ fn arguments(compiler: Dialect, shader: &Shader) -> Result<Vec<String>, Stop> {
     let layout = layout_switch(compiler, settings.layout)
         .ok_or_else(|| lacks(format!("the {:?} layout", settings.layout)))?;
     line += &format!(" {layout}");
+    let HeapStrides { resource, sampler } = settings.heap_strides;
+    for (heap, stride) in [("resource", resource), ("sampler", sampler)] {
+        match stride {
+            Some(_) if compiler != Dialect::Dxc => return Err(lacks("a heap's stride".into())),
+            Some(bytes) => line += &format!(" -fvk-{heap}-heap-stride {bytes}"),
+            None => {}
+        }
+    }
     for &flag in &settings.flags {
+        // DXC refuses it for the other stages.
+        if flag == Flag::InvertY && !["vs", "ds", "gs", "ms"].contains(&profile) {
+            continue;
+        }
         let switch = flag_switch(compiler, flag).ok_or_else(|| lacks(format!("{flag:?}")))?;
         line += &format!(" {switch}");
     }
@@ -215,6 +231,8 @@ fn flag_switch(compiler: Dialect, flag: Flag) -> Option<&'static str> {
         (Flag::Unoptimized, _) => "-Od",
         (Flag::DxPositionW, Glslang) => "--hlsl-dx-position-w",
         (Flag::DxPositionW, _) => "-fvk-use-dx-position-w",
+        (Flag::InvertY, Glslang) => "--invert-y",
+        (Flag::InvertY, _) => "-fvk-invert-y",
         (Flag::ZeroBasedIds, Dxc) => {
             "-fvk-support-nonzero-base-vertex -fvk-support-nonzero-base-instance"
         }
@@ -229,6 +247,7 @@ fn flag_switch(compiler: Dialect, flag: Flag) -> Option<&'static str> {
         (Flag::BackwardCompatible, Glslang) => "--hlsl-dx9-compatible",
         (Flag::SixteenBitTypes | Flag::ZeroBasedIds, Slangc)
         | (Flag::GlslangConventions, Glslang)
+        | (Flag::Vulkan13, Dxc | Glslang)
         | (Flag::CaptureOutputs | Flag::Direct3dErrors, _)
         | (Flag::LegacyMacroExpansion | Flag::LegacyResourceReservation, _) => "",
         _ => return None,

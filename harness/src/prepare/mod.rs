@@ -204,11 +204,43 @@ impl Preparer {
         arguments: &Arguments,
         mut edits: Edits,
     ) -> Result<(), Stop> {
-        let (interface, stage) = (&built.interface, case.shader(built.shader).stage);
+        let own = arguments
+            .stages
+            .iter()
+            .rfind(|(shader, _)| *shader == built.shader);
+        let own = own.map(|(_, own)| own.clone()).unwrap_or_default();
+        for &(number, value) in arguments.constants.iter().chain(&own.constants) {
+            for &constant in built
+                .interface
+                .constants
+                .iter()
+                .filter(|c| c.number == number)
+            {
+                let bits = value.bits(constant.scalar).ok_or_else(|| {
+                    let scalar = constant.scalar.description();
+                    Stop::Refused(format!(
+                        "constant {number} is {scalar}, and {value} does not fit"
+                    ))
+                })?;
+                edits.specialise(constant, bits);
+            }
+        }
+        let words = edits.apply(&built.words);
+        let (mut interface, stage) = (built.interface.clone(), case.shader(built.shader).stage);
+        if !(arguments.constants.is_empty() && own.constants.is_empty()) {
+            let entry = &case.shader(built.shader).entry;
+            let specialised = Interface::of_entry(&words, entry, stage).map_err(Stop::Refused)?;
+            // A constant may be the size of a group, or the length of an array of resources.
+            interface.workgroup_size = specialised.workgroup_size;
+            for variable in &mut interface.variables {
+                let same = specialised.variables.iter().find(|it| it.id == variable.id);
+                variable.count = same.map_or(variable.count, |same| same.count);
+            }
+        }
         let mut binder = Binder {
             case,
             arguments,
-            interface,
+            interface: &interface,
             route: self.route,
         };
         for variable in interface.variables.iter().filter(|variable| variable.used) {
@@ -222,27 +254,11 @@ impl Preparer {
                     .push(binder.bind(variable, program.stages.len(), stage)?),
             }
         }
-        let own = arguments
-            .stages
-            .iter()
-            .rfind(|(shader, _)| *shader == built.shader);
-        let own = own.map(|(_, own)| own.clone()).unwrap_or_default();
-        for &(number, value) in arguments.constants.iter().chain(&own.constants) {
-            for &constant in interface.constants.iter().filter(|c| c.number == number) {
-                let bits = value.bits(constant.scalar).ok_or_else(|| {
-                    let scalar = constant.scalar.description();
-                    Stop::Refused(format!(
-                        "constant {number} is {scalar}, and {value} does not fit"
-                    ))
-                })?;
-                edits.specialise(constant, bits);
-            }
-        }
         let mut linked = LinkedStage {
             shader: built.shader,
             stage,
-            words: edits.apply(&built.words),
-            interface: interface.clone(),
+            words,
+            interface,
             waves: own.waves,
         };
         // naga reads none of these modes.

@@ -44,6 +44,7 @@ pub(crate) fn load(words: &[u32]) -> Result<Module, String> {
     let mut loader = Loader::default();
     parse_words(kept, &mut loader).map_err(|error| error.to_string())?;
     let mut module = loader.inner.module();
+    module.execution_modes.extend(loader.modes_with_ids);
     for global in &mut module.types_global_values {
         if let Some(&(_, class)) = (loader.disguised.iter()).find(|(id, _)| *id == global.result_id)
         {
@@ -54,11 +55,12 @@ pub(crate) fn load(words: &[u32]) -> Result<Module, String> {
 }
 
 /// rspirv reads the globals of descriptor heaps and then has no place for them, so they pass through
-/// it as `OpUndef`.
+/// it as `OpUndef`. It has none for `OpExecutionModeId` either.
 #[derive(Default)]
 struct Loader {
     inner: dr::Loader,
     is_past_globals: bool,
+    modes_with_ids: Vec<Instruction>,
     disguised: Vec<(Option<u32>, &'static grammar::Instruction<'static>)>,
 }
 
@@ -77,6 +79,10 @@ impl Consumer for Loader {
 
     fn consume_instruction(&mut self, mut instruction: Instruction) -> ParseAction {
         match instruction.class.opcode {
+            Op::ExecutionModeId => {
+                self.modes_with_ids.push(instruction);
+                return ParseAction::Continue;
+            }
             Op::Function => self.is_past_globals = true,
             Op::UntypedVariableKHR | Op::ConstantSizeOfEXT if !self.is_past_globals => {
                 self.disguised

@@ -98,7 +98,7 @@ fn read(module: &Module, entry_point: &Instruction) -> Option<Interface> {
         model: *model,
         function: *function,
         modes: own_modes.clone().filter_map(mode).collect(),
-        workgroup_size: own_modes.clone().find_map(workgroup_size),
+        workgroup_size: (own_modes.clone()).find_map(|mode| workgroup_size(&index, mode)),
         capabilities: capabilities::declared(module),
         idle_capabilities: capabilities::idle(module),
         float_widths: floats
@@ -146,11 +146,12 @@ fn read(module: &Module, entry_point: &Instruction) -> Option<Interface> {
     Some(interface)
 }
 
-fn workgroup_size(mode: &Instruction) -> Option<[u32; 3]> {
-    if mode.operands.get(1)? != &Operand::ExecutionMode(ExecutionMode::LocalSize) {
-        return None;
-    }
-    let [x, y, z] = [2, 3, 4].map(|operand| literal(&mode.operands, operand));
+fn workgroup_size(index: &Index<'_>, mode: &Instruction) -> Option<[u32; 3]> {
+    let [x, y, z] = [2, 3, 4].map(|operand| match mode.operands.get(1)? {
+        Operand::ExecutionMode(ExecutionMode::LocalSize) => literal(&mode.operands, operand),
+        Operand::ExecutionMode(ExecutionMode::LocalSizeId) => index.constant(mode, operand),
+        _ => None,
+    });
     Some([x?, y?, z?])
 }
 

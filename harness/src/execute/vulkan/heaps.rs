@@ -24,6 +24,18 @@ struct Heap {
 }
 
 impl Heap {
+    fn new(stride: Option<u32>, descriptor_size: u64) -> Result<Self, Stop> {
+        let stride = stride.map_or(descriptor_size, u64::from);
+        require(
+            stride >= descriptor_size,
+            format!("descriptors that fit {stride} bytes"),
+        )?;
+        Ok(Self {
+            stride: stride as usize,
+            bytes: Vec::new(),
+        })
+    }
+
     /// Makes room for a slot, and gives the index of its first element.
     fn reserve(&mut self, slot: &Slot<'_>) -> usize {
         let first = if slot.is_heap() {
@@ -52,14 +64,11 @@ impl Execution<'_> {
         slots: &[Slot<'_>],
     ) -> Result<Resources, Stop> {
         let limits = self.gpu.offer.heaps.body;
-        let [mut samplers, mut resources] = [
-            limits.sampler_size,
-            limits.image_size.max(limits.buffer_size),
-        ]
-        .map(|stride| Heap {
-            stride: stride as usize,
-            bytes: Vec::new(),
-        });
+        let strides = self.case.shaders[program.stages[0].shader.0]
+            .settings
+            .heap_strides;
+        let mut samplers = Heap::new(strides.sampler, limits.sampler_size)?;
+        let mut resources = Heap::new(strides.resource, limits.image_size.max(limits.buffer_size))?;
         let (own, mapped): (Vec<_>, Vec<_>) = slots.iter().partition(|slot| slot.is_heap());
         let mut mappings = Vec::new();
         for slot in own.into_iter().chain(mapped) {

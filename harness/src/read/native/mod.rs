@@ -25,16 +25,18 @@ use self::variants::{CaseKind, Variant};
 use super::document::{Kind, Node, Read};
 use super::{Recipe, language};
 use crate::case::{
-    Binding, Case, Feature, Rejection, Settings, Shader, ShaderId, Source, Stage, Step, Unrunnable,
+    Binding, Case, Feature, HeapStrides, Rejection, Settings, Shader, ShaderId, Source, Stage,
+    Step, Unrunnable,
 };
 
-const COMMON_KEYS: [&str; 9] = [
+const COMMON_KEYS: [&str; 10] = [
     "shader",
     "include",
     "hlsl",
     "layout",
     "defines",
     "flags",
+    "heap_strides",
     "requires",
     "naga_lacks",
     "parameters",
@@ -228,7 +230,20 @@ fn settings(root: &Node, parameters: &[(String, Node)]) -> Read<Settings> {
         version: root.optional("hlsl", Node::choice)?.unwrap_or_default(),
         layout: root.optional("layout", Node::choice)?.unwrap_or_default(),
         flags: (root.items_of("flags").iter().map(Node::choice)).collect::<Read<_>>()?,
+        heap_strides: (root.optional("heap_strides", heap_strides)?).unwrap_or_default(),
         ..Settings::default()
+    })
+}
+
+fn heap_strides(table: &Node) -> Read<HeapStrides> {
+    table.allow(&["resource", "sampler"])?;
+    let stride = |node: &Node| match node.integer()? {
+        bytes @ 8..=256 if u32::is_power_of_two(bytes) => Ok(bytes),
+        _ => Err(node.mistake("a stride is a power of two from 8 to 256")),
+    };
+    Ok(HeapStrides {
+        resource: table.optional("resource", stride)?,
+        sampler: table.optional("sampler", stride)?,
     })
 }
 
