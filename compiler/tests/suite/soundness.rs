@@ -116,6 +116,14 @@ fn contradictions_are_located_errors() {
             compute("", "float4 whole; modf(float2(i, 1), whole);"),
             "`modf`",
         ),
+        (
+            compute(
+                "template <class T> static const int n = 0;
+                 template <class T> template <class U> static const int n<T[2]> = 1;",
+                "int x = n<int[2]>;",
+            ),
+            "this does not declare `n<",
+        ),
     ] {
         let text = errors(&source);
         assert!(

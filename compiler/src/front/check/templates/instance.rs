@@ -59,7 +59,12 @@ impl Checker<'_> {
             let (pattern, scope, _) = this.best_pattern(template, arguments);
             this.within(scope, |this| this.declaration(pattern.declaration));
             let (path, sort) = this.declared_path(pattern.declaration)?;
-            Some(this.scopes.own(scope, path.name, sort)?.entity)
+            let declared = this.scopes.own(scope, path.name, sort);
+            if declared.is_none() {
+                let message = format!("this does not declare `{}`", this.text(name));
+                this.invalid_declaration(path.span, message);
+            }
+            Some(declared?.entity)
         })?
     }
 
