@@ -74,6 +74,20 @@ fn a_file_without_its_partner_or_a_resource_without_its_input_fails() {
 }
 
 #[test]
+fn other_functions_may_follow_test() {
+    let suite = Sandbox::new();
+    let followed =
+        "int test(int x) { /* } */ return x * x; } // }\nint other() { return test(2); }";
+    let unbalanced = "#define OPEN {\nint test(int x) { OPEN x; } return x * x; }";
+    (suite.case("followed", followed, "calls = [[3, 9]]")).case(
+        "unbalanced",
+        unbalanced,
+        "calls = [[3, 9]]",
+    );
+    suite.run(&[]).expect(0, &[" 4 passed"]);
+}
+
+#[test]
 fn an_error_case_needs_the_refusal_and_its_words() {
     let suite = Sandbox::new();
     let mistake = "[numthreads(1, 1, 1)] void main() { missing = 1; }";

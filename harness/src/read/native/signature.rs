@@ -16,7 +16,7 @@ pub(super) struct Signature<'a> {
     pub result: Option<Variable>,
     /// What stands before the name, such as `precise float3`.
     pub head: &'a str,
-    /// From the opening brace to the end of the file.
+    /// With its braces.
     pub body: &'a str,
     pub body_line: usize,
 }
@@ -112,7 +112,7 @@ impl<'a> Signature<'a> {
             parameters: parameters(&list, scope).map_err(located)?,
             result: result(&tokens(without_attributes, defines), scope).map_err(located)?,
             head,
-            body: &source[brace..],
+            body: first_block(&source[brace..]),
             body_line: line_of(brace),
         })
     }
@@ -158,30 +158,55 @@ pub(super) fn forwarder(name: &str, known: &Known<'_>) -> Result<String, String>
 /// Words and single marks, without comments and strings, and with the case's defines replaced.
 pub(super) fn tokens(text: &str, defines: &[(String, String)]) -> Vec<String> {
     let mut words = Vec::new();
-    let mut rest = text.trim_start();
-    while let Some(first) = rest.chars().next() {
-        let end_of = |mark: &str| rest.find(mark).map_or(rest.len(), |at| at + mark.len());
-        let length = if rest.starts_with("//") {
-            end_of("\n")
-        } else if rest.starts_with("/*") {
-            end_of("*/")
-        } else if let Some(string) = rest.strip_prefix('"') {
-            string.find(['"', '\n']).map_or(rest.len(), |end| end + 2)
-        } else {
-            let word = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-            let word = &rest[..word.unwrap_or(rest.len()).max(first.len_utf8())];
-            match defines.iter().position(|(name, _)| name == word) {
-                Some(index) => {
-                    let others = [&defines[..index], &defines[index + 1..]].concat();
-                    words.extend(tokens(&defines[index].1, &others));
-                }
-                None => words.push(word.to_owned()),
+    for (word, _) in words_of(text) {
+        match defines.iter().position(|(name, _)| name == word) {
+            Some(index) => {
+                let others = [&defines[..index], &defines[index + 1..]].concat();
+                words.extend(tokens(&defines[index].1, &others));
             }
-            word.len()
-        };
-        rest = rest[length..].trim_start();
+            None => words.push(word.to_owned()),
+        }
     }
     words
+}
+
+/// Each word or mark outside comments and strings, and where it ends.
+fn words_of(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        loop {
+            rest = rest.trim_start();
+            let first = rest.chars().next()?;
+            let end_of = |mark: &str| rest.find(mark).map_or(rest.len(), |at| at + mark.len());
+            let skipped = if rest.starts_with("//") {
+                end_of("\n")
+            } else if rest.starts_with("/*") {
+                end_of("*/")
+            } else if let Some(string) = rest.strip_prefix('"') {
+                string.find(['"', '\n']).map_or(rest.len(), |end| end + 2)
+            } else {
+                let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+                let word;
+                (word, rest) = rest.split_at(length.unwrap_or(rest.len()).max(first.len_utf8()));
+                return Some((word, text.len() - rest.len()));
+            };
+            rest = &rest[skipped..];
+        }
+    })
+}
+
+/// The block that `text` starts with. Where macros or `#if` unbalance the braces, that is all of it.
+fn first_block(text: &str) -> &str {
+    let (mut depth, mut first_end) = (0, None);
+    for (word, end) in words_of(text) {
+        depth += i32::from(word == "{") - i32::from(word == "}");
+        if depth == 0 {
+            first_end.get_or_insert(end);
+        }
+    }
+    first_end
+        .filter(|_| depth == 0)
+        .map_or(text, |end| &text[..end])
 }
 
 fn next<'a>(words: &mut &'a [String]) -> &'a str {
