@@ -138,6 +138,20 @@ fn nothing_that_a_browser_would_evaluate_is_infinite() {
 }
 
 #[test]
+fn a_negative_zero_is_not_left_for_a_browser_to_evaluate() {
+    for value in ["-0.0", "table[i]", "half(-0.0)"] {
+        let text = wgsl(&format!(
+            "static const float table[2] = {{ 1, -0.0 }};
+            float main(uint i : I) : SV_Target {{ return {value}; }}"
+        ));
+        assert!(
+            text.contains("= 2147483648u;") && !text.contains("-0"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn the_largest_float_is_written_exactly() {
     let text = wgsl("float main(float v : V) : SV_Target { return v * -3.402823466e38; }");
     assert!(text.contains("-0x1.fffffep127f"), "{text}");

@@ -138,14 +138,10 @@ fn every_portable_case_is_written_as_msl_hlsl_and_wgsl() {
     );
 }
 
-/// Each stage's WGSL, for a case that draws or dispatches.
+/// Each stage's WGSL, for a case that runs one.
 fn browser_modules(mut case: Case) -> Result<Vec<String>, Stop> {
-    if case.naga_lacks.is_some() {
-        return Err(Stop::Skip("the case says what naga lacks".into()));
-    }
-    crate::execute::admit(&case, Route::Naga)?;
     case.steps
-        .retain(|step| matches!(step, Step::Dispatch(_) | Step::Draw(_)));
+        .retain(|step| matches!(step, Step::Dispatch(_) | Step::Draw(_) | Step::Trace(_)));
     let programs = Preparer::for_browser().prepare(&mut case)?;
     let stages = programs.iter().flatten().flat_map(|each| &each.stages);
     stages.map(LinkedStage::wgsl).collect()

@@ -2,7 +2,7 @@
 //! those that it needs from 32-bit integers, at its start.
 //!
 //! A browser evaluates an expression of constants as it compiles, and refuses one that has no finite
-//! value. For it, such a constant passes through a variable.
+//! value. It may also drop the sign of a zero. For it, such a constant passes through a variable.
 
 use std::mem;
 
@@ -27,13 +27,14 @@ pub(crate) fn is_literal(scalar: Scalar, bits: u64) -> bool {
 }
 
 pub(super) fn compute_at_run_time(module: &mut Module, options: &Options) {
-    store_initial_values(module);
+    let hides = options.switches().standard_wgsl;
+    store_initial_values(module, hides);
     each_function(module, |module, mut function| {
         let mut body = mem::take(&mut function.body);
         let mut computer = Computer {
             builder: Builder::new(module, function),
             known: FxHashMap::default(),
-            hides: options.switches().standard_wgsl,
+            hides,
         };
         computer.region(&mut body);
         computer.builder.append(body);
@@ -42,7 +43,7 @@ pub(super) fn compute_at_run_time(module: &mut Module, options: &Options) {
 }
 
 /// A global whose initial value cannot be declared is given it by the entry point.
-fn store_initial_values(module: &mut Module) {
+fn store_initial_values(module: &mut Module, hides: bool) {
     let usage = Usage::of(module);
     let mut stored = Vec::new();
     for handle in module.globals.handles() {
@@ -52,7 +53,7 @@ fn store_initial_values(module: &mut Module) {
             ..
         } = module.globals[handle].space
             && usage[handle].contains(Uses::ANY)
-            && !is_declarable(module, initial)
+            && !is_declarable(module, initial, hides)
         {
             module.globals[handle].space = Space::Private {
                 initial: None,
@@ -69,20 +70,26 @@ fn store_initial_values(module: &mut Module) {
     });
 }
 
-fn is_declarable(module: &mut Module, constant: Constant) -> bool {
+fn is_declarable(module: &mut Module, constant: Constant, hides: bool) -> bool {
     let Module {
         types, constants, ..
     } = module;
     let ty = constants.ty(constant);
     if let Some(numeric) = types.numeric(ty) {
         let mut leaves = (0..numeric.shape.count()).map(|index| constants.leaf(constant, index));
-        return leaves.all(|bits| is_literal(numeric.scalar, bits));
+        return leaves.all(|bits| {
+            is_literal(numeric.scalar, bits) && !(hides && is_negative_zero(numeric.scalar, bits))
+        });
     }
     constants.is_zero(constant)
         || (0..types.part_count(ty).unwrap_or(0)).all(|index| {
             let part = module.constants.part(&mut module.types, constant, index);
-            is_declarable(module, part)
+            is_declarable(module, part, hides)
         })
+}
+
+fn is_negative_zero(scalar: Scalar, bits: u64) -> bool {
+    bits != 0 && Number::from_bits(scalar, bits) == Number::Float(0.0)
 }
 
 struct Computer<'m> {
@@ -126,7 +133,7 @@ impl Computer<'_> {
         if let Some(&known) = self.known.get(&constant) {
             return known;
         }
-        let computed = match is_declarable(self.builder.module, constant) {
+        let computed = match is_declarable(self.builder.module, constant, self.hides) {
             true => value,
             false => self.computed(constant),
         };
