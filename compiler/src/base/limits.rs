@@ -128,6 +128,7 @@ pub(crate) const NAGA_GROUP_SIDE: u32 = 16_384;
 
 /// Functions times constants and globals, in a module that becomes WGSL or MSL. Each takes about a
 /// hundred bytes in naga.
+#[cfg_attr(not(feature = "naga"), expect(dead_code))]
 pub(crate) const NAGA_COPIES: usize = 1 << 21;
 
 /// Clip distances, for naga and in WGSL.

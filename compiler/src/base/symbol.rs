@@ -28,10 +28,6 @@ impl Symbol {
         self.index() < PREDEFINED.len()
     }
 
-    pub(crate) fn predefined() -> impl Iterator<Item = Self> {
-        (0..PREDEFINED.len()).map(Self::from_index)
-    }
-
     /// Whether this word can never name a variable, function or type.
     pub(crate) const fn is_reserved(self) -> bool {
         Self::BREAK.index() <= self.index() && self.index() <= Self::WHILE.index()
@@ -143,12 +139,16 @@ impl Symbols {
             .unwrap_or_else(|| self.insert(name, key))
     }
 
-    /// The symbol for what `symbol` is in `other`.
-    #[inline(never)]
-    pub(crate) fn intern_from(&mut self, other: &Self, symbol: Symbol) -> Symbol {
-        let (name, key) = (&other[symbol], other.keys[symbol.index()]);
-        self.find(name, key)
-            .unwrap_or_else(|| self.insert(name, key))
+    /// The symbol for each of `other`'s, by index.
+    pub(crate) fn intern_all(&mut self, other: &Self) -> Vec<Symbol> {
+        let mut symbols = Vec::with_capacity(other.len());
+        symbols.extend((0..PREDEFINED.len()).map(Symbol::from_index));
+        symbols.extend((PREDEFINED.len()..other.len()).map(|index| {
+            let (name, key) = (&other[Symbol::from_index(index)], other.keys[index]);
+            self.find(name, key)
+                .unwrap_or_else(|| self.insert(name, key))
+        }));
+        symbols
     }
 
     /// The symbol for `name`, if anything has used that name.

@@ -170,13 +170,9 @@ impl Parser<'_> {
         let close = closing(kind)?;
         let mut depth = 0_usize;
         for (distance, token) in self.tokens[open..].iter().enumerate() {
-            if token.kind == kind {
-                depth += 1;
-            } else if token.kind == close {
-                depth -= 1;
-                if depth == 0 {
-                    return Some(open + distance + 1);
-                }
+            depth = depth + usize::from(token.kind == kind) - usize::from(token.kind == close);
+            if depth == 0 {
+                return Some(open + distance + 1);
             }
         }
         None

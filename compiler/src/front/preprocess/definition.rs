@@ -138,10 +138,15 @@ impl Macros {
     }
 
     pub(super) fn bind(&mut self, name: Symbol, definition: Option<Handle<Macro>>) {
-        if self.by_name.len() <= name.index() {
-            self.by_name.resize(name.index() + 1, Entry::default());
-        }
+        self.make_room(name.index() + 1);
         self.by_name[name.index()].definition = definition;
+    }
+
+    /// [`Self::find`] is quickest for the first `symbols`, as its bounds check then always passes.
+    pub(super) fn make_room(&mut self, symbols: usize) {
+        if self.by_name.len() < symbols {
+            self.by_name.resize(symbols, Entry::default());
+        }
     }
 
     fn define(&mut self, name: Symbol, definition: Macro) {

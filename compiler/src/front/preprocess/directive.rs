@@ -32,12 +32,10 @@ impl Preprocessor<'_> {
         let file = self.files.current();
         let start = file.position - 1;
         let mut line = Vec::with_capacity(16);
-        let end = file.read_while(self.symbols, |token| {
-            line.push(token);
-            token.kind != TokenKind::EndOfDirective
-        });
+        line.extend((file.rest()).take_while(|token| token.kind != TokenKind::EndOfDirective));
+        file.position += line.len();
+        let end = file.peek();
         file.position += 1;
-        line.pop();
         let Some((&name, operands)) = line.split_first() else {
             return Ok(());
         };

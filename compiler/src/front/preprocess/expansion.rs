@@ -47,7 +47,7 @@ impl Preprocessor<'_> {
         }
         loop {
             let file = self.files.current();
-            let token = file.peek(self.symbols);
+            let token = file.peek();
             file.position += usize::from(token.kind != TokenKind::End);
             if token.kind != TokenKind::Directive {
                 return Ok(token);
@@ -101,7 +101,7 @@ impl Preprocessor<'_> {
         self.leave_finished_macros();
         let next = match self.pending.last() {
             Some(&token) => token,
-            None => self.files.current().peek(self.symbols),
+            None => self.files.current().peek(),
         };
         next.kind == TokenKind::OpenParenthesis
     }

@@ -33,8 +33,8 @@ pub(super) struct OpenFile {
     pub(super) conditionals: Vec<Conditional>,
     /// The file's first position in the source map.
     start: u32,
-    /// The compilation's symbol for each of the file's own that has been read.
-    symbols: Vec<Option<Symbol>>,
+    /// The compilation's symbol for each of the file's own.
+    symbols: Vec<Symbol>,
 }
 
 /// The operand of `#include` or `__has_include`.
@@ -66,30 +66,20 @@ impl Files {
 }
 
 impl OpenFile {
-    /// Offers tokens to `accept`, and stops before the first that it refuses, which it returns.
-    /// It must refuse `End`.
+    /// The tokens from the next to `End`.
     #[inline]
-    pub(super) fn read_while(
-        &mut self,
-        symbols: &mut Symbols,
-        mut accept: impl FnMut(Token) -> bool,
-    ) -> Token {
-        let lexed = Lexed::of(&self.source);
-        let (start, known) = (self.start, &mut self.symbols[..]);
-        for (count, mut token) in lexed.tokens[self.position..].iter().copied().enumerate() {
-            token.span = token.span.shifted(start);
-            token.symbol = *known[token.symbol.index()]
-                .get_or_insert_with(|| symbols.intern_from(&lexed.symbols, token.symbol));
-            if !accept(token) {
-                self.position += count;
-                return token;
-            }
-        }
-        unreachable!("`End` is refused")
+    pub(super) fn rest(&self) -> impl Iterator<Item = Token> {
+        let (start, symbols) = (self.start, &self.symbols[..]);
+        let tokens = &Lexed::of(&self.source).tokens[self.position..];
+        tokens.iter().map(move |&token| Token {
+            span: token.span.shifted(start),
+            symbol: symbols[token.symbol.index()],
+            ..token
+        })
     }
 
-    pub(super) fn peek(&mut self, symbols: &mut Symbols) -> Token {
-        self.read_while(symbols, |_| false)
+    pub(super) fn peek(&self) -> Token {
+        self.rest().next().expect("`End` is never passed")
     }
 }
 
@@ -186,9 +176,8 @@ impl Preprocessor<'_> {
             );
         }
         self.output.tokens.reserve(lexed.tokens.len());
-        let mut symbols = Vec::with_capacity(lexed.symbols.len());
-        symbols.extend(Symbol::predefined().map(Some));
-        symbols.resize(lexed.symbols.len(), None);
+        let symbols = self.symbols.intern_all(&lexed.symbols);
+        self.macros.make_room(self.symbols.len());
         self.files.open.push(OpenFile {
             position: 0,
             conditionals: Vec::new(),

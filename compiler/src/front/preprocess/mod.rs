@@ -117,16 +117,13 @@ impl Preprocessor<'_> {
     /// The short way for most of a shader: outputs tokens up to the next directive or macro.
     #[inline(never)]
     fn copy_plain_text(&mut self) {
-        // As a local, the vector stays in registers.
-        let (macros, mut tokens) = (&self.macros, std::mem::take(&mut self.output.tokens));
-        self.files.current().read_while(self.symbols, |token| {
-            let is_plain = !matches!(token.kind, TokenKind::Directive | TokenKind::End)
-                && macros.find(token.symbol).is_none();
-            if is_plain {
-                tokens.push(token);
-            }
-            is_plain
-        });
-        self.output.tokens = tokens;
+        let (file, tokens) = (self.files.current(), &mut self.output.tokens);
+        let is_plain = |token: &Token| {
+            !matches!(token.kind, TokenKind::Directive | TokenKind::End)
+                && self.macros.find(token.symbol).is_none()
+        };
+        let count = file.rest().take_while(is_plain).count();
+        tokens.extend(file.rest().take(count));
+        file.position += count;
     }
 }

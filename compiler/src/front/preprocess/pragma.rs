@@ -89,7 +89,7 @@ impl Preprocessor<'_> {
 
     /// Tells the source map what holds for warnings from the next token of the current file on.
     pub(super) fn record_silenced(&mut self) {
-        let position = self.files.current().peek(self.symbols).span.start();
+        let position = self.files.current().peek().span.start();
         let flags = Arc::clone(&self.silenced.current);
         self.output.map.set_pragma_levels(position, flags);
     }
