@@ -11,7 +11,7 @@ const HUGE_PAGE: usize = 2 << 20;
 const HEAP: usize = 30 << 20;
 
 /// A small shader needs no more than this, and its faults cost less than clearing a huge page.
-const SMALL_PAGES: usize = 192 << 10;
+const SMALL_PAGES: usize = 288 << 10;
 
 #[expect(unsafe_code, reason = "the standard library gives no advice on memory")]
 pub fn use_huge_pages() {

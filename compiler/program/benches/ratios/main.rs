@@ -31,7 +31,7 @@ fn main() {
     };
     let lists = List::given();
     for list in &lists {
-        bench.against_dxc(list, 3);
+        bench.against_dxc(list, 1);
     }
     if lists.is_empty() {
         bench.against_dxc(&List::ordinary(), 21);

@@ -49,7 +49,7 @@ impl Invocation {
     pub fn run(&self) -> Option<f64> {
         let mut command = self.command(&self.words);
         let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-        let used = child.and_then(|mut child| child.wait4());
+        let used = child.and_then(Wait4::wait4);
         let used = used.unwrap_or_else(|error| missing(&command, &error));
         let time = used.rusage.utime + used.rusage.stime;
         used.status.success().then_some(time.as_secs_f64() * 1e3)
@@ -82,6 +82,14 @@ impl Invocation {
         command
     }
 
+    /// The timed run is the second, so that it follows the same program, as in a build.
+    fn cost(&self) -> Option<Cost> {
+        Some(Cost {
+            mebibytes: self.mebibytes()?,
+            milliseconds: self.run()?,
+        })
+    }
+
     /// A child's peak includes its parent's, so the parent must be GNU time and not this program.
     fn mebibytes(&self) -> Option<f64> {
         let mut command = self.command(&Self::of(&["time", "-f", "%M"]).with(&self.words).words);
@@ -95,13 +103,11 @@ impl Invocation {
 /// Median costs, unless a command fails. The commands take turns, so that other load on the machine
 /// falls on all alike.
 pub fn measure<const N: usize>(commands: &[Invocation; N], rounds: usize) -> Option<[Cost; N]> {
-    let each = |of: fn(&Invocation) -> Option<f64>| commands.iter().map(of).collect();
-    let times = (0..rounds).map(|_| each(Invocation::run));
-    let times: Vec<Vec<f64>> = times.collect::<Option<_>>()?;
-    let memory: Vec<f64> = each(Invocation::mebibytes)?;
+    let round = |_| commands.iter().map(Invocation::cost).collect();
+    let costs: Vec<Vec<Cost>> = (0..rounds).map(round).collect::<Option<_>>()?;
     Some(std::array::from_fn(|i| Cost {
-        milliseconds: median(times.iter().map(|round| round[i])),
-        mebibytes: memory[i],
+        milliseconds: median(costs.iter().map(|round| round[i].milliseconds)),
+        mebibytes: median(costs.iter().map(|round| round[i].mebibytes)),
     }))
 }
 
