@@ -82,6 +82,11 @@ fn operands_must_fit_the_grammar() {
             "`LocalSizeHint` is only for OpenCL",
         ),
         (
+            String::new(),
+            "vk::ext_execution_mode(4460, 32.0f);",
+            "a literal integer as operand 1",
+        ),
+        (
             "[[vk::ext_decorate(30)]] RWBuffer<uint> b;".into(),
             "b[0] = 1;",
             "`Location` lacks operand 1",

@@ -9,7 +9,7 @@ use rspirv::spirv::{Capability, ImageOperands, MemoryAccess};
 use super::ModuleWriter;
 use crate::back::codes;
 use crate::model::inline::Word;
-use crate::model::types::Type;
+use crate::model::types::{ScalarKind, Type};
 
 /// An operand as the shader gave it.
 #[derive(Clone, Copy)]
@@ -18,12 +18,16 @@ pub(crate) enum Given {
     Id(Option<Type>),
     /// One word.
     Literal(u32),
+    Float,
     Text,
 }
 
 impl ModuleWriter<'_> {
     pub fn given(&mut self, words: &[Word]) -> Vec<Given> {
         let given = words.iter().flat_map(|&word| match word {
+            Word::Literal(constant) if self.is_float(self.constants.ty(constant)) => {
+                vec![Given::Float]
+            }
             Word::Literal(_) => Vec::from_iter(self.words(&[word]).into_iter().map(Given::Literal)),
             Word::Text(_) => vec![Given::Text],
             Word::Value(_) | Word::Type(_) => vec![Given::Id(None)],
@@ -86,6 +90,10 @@ impl ModuleWriter<'_> {
                 (Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics, _) => {
                     (matches!(operand, Given::Id(_)), "an id")
                 }
+                (Kind::LiteralFloat, _) => (
+                    matches!(operand, Given::Float | Given::Literal(_)),
+                    "a literal number",
+                ),
                 (Kind::LiteralString, _) => (matches!(operand, Given::Text), "a string"),
                 // The length of each of these, or what follows it, depends on more than is known here.
                 (
@@ -101,7 +109,7 @@ impl ModuleWriter<'_> {
                     | Kind::TensorOperands,
                     _,
                 ) => return None,
-                _ => (matches!(operand, Given::Literal(_)), "a literal number"),
+                _ => (matches!(operand, Given::Literal(_)), "a literal integer"),
             };
             if !fits {
                 return Some(format!("takes {wanted} as operand {position}"));
@@ -115,6 +123,12 @@ impl ModuleWriter<'_> {
         }
         let is_short = (waiting.iter()).any(|each| each.quantifier == OperandQuantifier::One);
         is_short.then(|| format!("lacks operand {}", given.len() + 1))
+    }
+
+    fn is_float(&self, ty: Type) -> bool {
+        self.types
+            .numeric(ty)
+            .is_some_and(|it| it.scalar.kind == ScalarKind::Float)
     }
 
     fn is_word(&self, ty: Type) -> bool {
