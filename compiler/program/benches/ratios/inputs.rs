@@ -25,6 +25,13 @@ pub const GROWTH: [(&str, Generator, usize); 6] = [
 /// The same for a shader that lies beside the [`headers`].
 pub const INCLUDES: (&str, Generator, usize) = ("includes in the wrong case", many_includes, 300);
 
+/// The same for what naga translates, each with its language.
+pub const TRANSLATED: [(&str, (&str, Generator, usize)); 3] = [
+    ("wgsl", ("chain of calls, to WGSL", chain_of_calls, 1600)),
+    ("wgsl", ("long sum, to WGSL", long_sum, 1400)),
+    ("msl", ("long sum, to MSL", long_sum, 1400)),
+];
+
 /// The name and the text of each.
 pub fn headers() -> impl Iterator<Item = (String, String)> {
     (0..INCLUDES.2 * 10).map(|i| (format!("Header{i}.h"), function(i)))
@@ -89,6 +96,16 @@ fn many_overloads(size: usize) -> String {
         |i| format!("struct S{i} {{ float x; }};\nfloat of(S{i} s) {{ return s.x * {i}; }}\n");
     let calls = each(size, |i| format!("    v += of((S{i})v.x);\n"));
     compute_shader(&each(size, overload), &calls)
+}
+
+fn chain_of_calls(size: usize) -> String {
+    let link = |i| format!("float4 f{}(float4 v) {{ return f{i}(v + {i}); }}\n", i + 1);
+    let functions = "float4 f0(float4 v) { return v; }\n".to_owned() + &each(size, link);
+    compute_shader(&functions, &format!("    v = f{size}(v);\n"))
+}
+
+fn long_sum(size: usize) -> String {
+    compute_shader("float4 step_size;\n", &"    v += step_size;\n".repeat(size))
 }
 
 fn many_includes(size: usize) -> String {

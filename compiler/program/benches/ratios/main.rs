@@ -108,9 +108,12 @@ impl Bench<'_> {
         for (name, text) in inputs::headers() {
             self.write(&name, &text);
         }
-        let command =
-            |file: &str, text: String| Invocation::native(&self.write(file, &text), &self.output);
-        for (name, generate, size) in inputs::GROWTH.into_iter().chain([inputs::INCLUDES]) {
+        let modules = inputs::GROWTH.into_iter().chain([inputs::INCLUDES]);
+        let modules = modules.map(|growth| ("spirv", growth));
+        for (product, (name, generate, size)) in modules.chain(inputs::TRANSLATED) {
+            let command = |file: &str, text: String| {
+                Invocation::native(&self.write(file, &text), product, &self.output)
+            };
             let commands = [
                 command("empty.comp", inputs::long_function(0)),
                 command("small.comp", generate(size)),

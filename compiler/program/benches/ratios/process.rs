@@ -41,8 +41,8 @@ impl Invocation {
         })
     }
 
-    pub fn native(shader: &Path, output: &Path) -> Self {
-        Self::of(&[HLSLC]).with([shader, "-o".as_ref(), output])
+    pub fn native(shader: &Path, product: &str, output: &Path) -> Self {
+        Self::of(&[HLSLC, "--emit", product]).with([shader, "-o".as_ref(), output])
     }
 
     /// The milliseconds that it spends in itself and in the kernel, if it succeeds.
