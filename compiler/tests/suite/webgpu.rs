@@ -152,6 +152,21 @@ fn a_negative_zero_is_not_left_for_a_browser_to_evaluate() {
 }
 
 #[test]
+fn the_layers_of_an_array_are_counted() {
+    let count = |ty: &str, sizes: &str| {
+        let text = wgsl(&format!(
+            "{ty}<float> t; uint3 main() : SV_Target {{ uint3 s = 0; t.GetDimensions({sizes}); return s; }}"
+        ));
+        text.matches("textureNumLayers(t)").count()
+    };
+    assert_eq!(count("Texture1DArray", "s.x, s.y"), 1);
+    for ty in ["Texture2DArray", "TextureCubeArray", "RWTexture2DArray"] {
+        assert_eq!(count(ty, "s.x, s.y, s.z"), 1);
+    }
+    assert_eq!(count("Texture3D", "s.x, s.y, s.z"), 0);
+}
+
+#[test]
 fn the_largest_float_is_written_exactly() {
     let text = wgsl("float main(float v : V) : SV_Target { return v * -3.402823466e38; }");
     assert!(text.contains("-0x1.fffffep127f"), "{text}");

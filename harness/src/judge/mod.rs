@@ -8,7 +8,7 @@ use web_time::Instant;
 pub(crate) use self::attempt::{Attempt, Attempts, Job};
 pub(crate) use self::known::KnownFailures;
 use self::known::{Effect, Entry};
-use crate::case::{Case, Source, Unrunnable};
+use crate::case::{Case, NagaGap, Source, Unrunnable};
 use crate::compare::{self, Comparison};
 use crate::compile::Compiler;
 use crate::precision::Rules;
@@ -152,7 +152,10 @@ impl<Pool: Attempts> Judge<Pool> {
             route,
             compiler: self.compiler,
         };
-        let mut attempt = match case.naga_lacks.filter(|_| route == Route::Naga) {
+        // hlslc writes a browser's WGSL itself, and mends this gap there.
+        let is_mended = |gap| gap == NagaGap::LayerCount && adapter.backend == "webgpu";
+        let gap = (case.naga_lacks).filter(|&gap| route == Route::Naga && !is_mended(gap));
+        let mut attempt = match gap {
             Some(gap) => Attempt::stopped(Stop::Skip(format!(
                 "naga cannot express {}",
                 gap.description()

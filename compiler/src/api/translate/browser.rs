@@ -1,9 +1,10 @@
 //! What a browser wants of WGSL and naga does not: directives, values that it can see are uniform,
-//! and a vote in every ballot.
+//! a vote in every ballot, and the number of a texture's layers.
 
 use naga::{
-    AddressSpace, Barrier, Binding, Block, BuiltIn, Expression, Function, FunctionArgument,
-    Literal, Module, ShaderStage, Span, Statement, TypeInner,
+    AddressSpace, Arena, Barrier, Binding, Block, BuiltIn, Expression, Function, FunctionArgument,
+    GlobalVariable, ImageQuery, Literal, Module, ShaderStage, Span, Statement, Type, TypeInner,
+    UniqueArena,
 };
 
 use super::repair::{become_variable, edit_blocks};
@@ -58,6 +59,7 @@ pub(super) fn conform(module: &mut Module) {
         ..
     } = module;
     for (_, function) in functions.iter_mut() {
+        count_layers(function, types, global_variables);
         edit_blocks(function, &mut |function, block| {
             block
                 .iter_mut()
@@ -139,7 +141,7 @@ fn pass_group_id(module: &mut Module, entry: usize) -> Option<()> {
 fn load_uniformly(
     function: &mut Function,
     block: &mut Block,
-    shared_type: impl Fn(naga::Handle<naga::GlobalVariable>) -> Option<naga::Handle<naga::Type>>,
+    shared_type: impl Fn(naga::Handle<GlobalVariable>) -> Option<naga::Handle<Type>>,
 ) {
     const SYNC: Barrier = Barrier::WORK_GROUP;
     for start in (0..block.len()).rev() {
@@ -158,6 +160,33 @@ fn load_uniformly(
             function.expressions[result] = Expression::WorkGroupUniformLoadResult { ty };
             let load = Statement::WorkGroupUniformLoad { pointer, result };
             block.splice(start..start + 3, vec![load].into());
+        }
+    }
+}
+
+/// SPIR-V has the layers as the third component of a size, which naga reads as having only two.
+fn count_layers(
+    function: &mut Function,
+    types: &UniqueArena<Type>,
+    globals: &Arena<GlobalVariable>,
+) {
+    let Function {
+        expressions,
+        arguments,
+        ..
+    } = function;
+    for handle in Vec::from_iter(expressions.iter().map(|(handle, _)| handle)) {
+        if let Expression::AccessIndex { base, index: 2 } = expressions[handle]
+            && let Expression::ImageQuery { image, .. } = expressions[base]
+            && let Some(ty) = match expressions[image] {
+                Expression::GlobalVariable(global) => Some(globals[global].ty),
+                Expression::FunctionArgument(index) => Some(arguments[index as usize].ty),
+                _ => None,
+            }
+            && let TypeInner::Image { arrayed: true, .. } = types[ty].inner
+        {
+            let query = ImageQuery::NumLayers;
+            expressions[handle] = Expression::ImageQuery { image, query };
         }
     }
 }

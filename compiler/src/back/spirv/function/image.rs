@@ -246,9 +246,11 @@ impl FunctionWriter<'_, '_> {
             None => self.query(Spv::ImageQuerySize, bound, vector, None),
             level => self.query(Spv::ImageQuerySizeLod, bound, vector, level),
         };
-        // naga's size has no layers, and can only be taken apart. Nothing reads this zero.
+        // naga's size has no layers, and can only be taken apart. Nothing reads this zero,
+        // and a browser's WGSL is given a query of its own in place of the last component.
         if self.module.naga && texture.image.arrayed {
-            size = self.generate(vector.count, |this, index| match index < dimensions {
+            let known = dimensions + u32::from(self.module.wgsl);
+            size = self.generate(vector.count, |this, index| match index < known {
                 true => this.component(size, index),
                 false => this.module.uint(0),
             });

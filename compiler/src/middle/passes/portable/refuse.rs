@@ -51,7 +51,7 @@ pub(super) fn refuse(module: &mut Module, usage: &Usage, options: &Options, repo
             }
             let (code, ty) = (instruction.code, instruction.ty);
             let operands = builder.function.operands_of(handle);
-            if let Some((feature, help)) = refusal(builder, usage, code, ty, operands) {
+            if let Some((feature, help)) = refusal(builder, usage, options, code, ty, operands) {
                 reports.push(cannot_express(options, span, feature, help));
             }
             if matches!(code, Code::Op(Op::Wave(op)) if op.reads_quad())
@@ -97,13 +97,15 @@ pub(super) fn refuse(module: &mut Module, usage: &Usage, options: &Options, repo
 fn refusal(
     builder: &Builder,
     usage: &Usage,
+    options: &Options,
     code: Code,
     ty: Type,
     operands: &[Value],
 ) -> Option<Refusal> {
-    if operands
-        .iter()
-        .any(|&operand| reads_layer_count(builder, code, operand))
+    if !options.switches().standard_wgsl
+        && operands
+            .iter()
+            .any(|&operand| reads_layer_count(builder, code, operand))
     {
         return Some((
             "the number of layers in a texture array",
