@@ -74,3 +74,23 @@ validated() {
         VK_LAYER_PATH=$lavapipe/share/vulkan/explicit_layer.d LD_LIBRARY_PATH=$lavapipe/lib \
         "$@" --validate
 }
+
+# The site has a folder of its own, since another Rust may build it.
+web_folder() { mkdir -p "${CARGO_TARGET_DIR:-target}/web" && (cd "${CARGO_TARGET_DIR:-target}/web" && pwd); }
+
+# need_wasm_rust PREFIX puts a Rust that builds for browsers on the PATH. Where rustup cannot add the
+# target, that is conda-forge's, which is installed in the prefix.
+need_wasm_rust() {
+    local target=wasm32-unknown-unknown
+    if [[ ! -d $1 ]]; then
+        if [[ -d $(rustc --print target-libdir --target $target) ]] || rustup target add $target; then
+            return
+        elif ! command -v micromamba >/dev/null; then
+            echo "Rust has no standard library for $target. Install one and run this again." >&2
+            return 1
+        fi
+        micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge \
+            rust=1.96.0 rust-std-$target=1.96.0
+    fi
+    PATH=$1/bin:$PATH
+}

@@ -1,4 +1,5 @@
-# Runs the suite on software and hardware adapters, records the results and publishes the dashboard.
+# Runs the suite on software and hardware adapters, records the results and publishes the dashboard,
+# with the playground and the suite's page beside it.
 # docs/dashboard.md says how to set it up.
 name: Nightly
 
@@ -35,6 +36,18 @@ jobs:
         with:
           name: shadeproof-${{ runner.os }}-${{ runner.arch }}
           path: installed/bin
+          overwrite: true
+
+  web:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup update --no-self-update stable && rustup default stable
+      - run: DASHBOARD=../ scripts/web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web
+          path: target/web/site
           overwrite: true
 
   hosted:
@@ -79,7 +92,7 @@ jobs:
           flags: --label ${{ matrix.runner }}
 
   publish:
-    needs: [hosted, self-hosted]
+    needs: [hosted, self-hosted, web]
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     permissions:
@@ -121,6 +134,11 @@ jobs:
           gh release upload history "$name"
           xargs --no-run-if-empty -n 1 gh release delete-asset --yes history <old-assets
       - run: ./shadeproof dashboard site
+      - if: needs.web.result == 'success'
+        uses: actions/download-artifact@v5
+        with:
+          name: web
+          path: site/web
       - uses: actions/upload-pages-artifact@v4
         with:
           path: site
