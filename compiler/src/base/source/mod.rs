@@ -13,7 +13,7 @@ pub use file::{IncludeRequest, Includes, SourceFile};
 pub use file_system::FileSystem;
 pub(crate) use file_system::normalise;
 pub(crate) use map::{Excerpt, Location, PragmaLevels, SourceMap};
-pub(crate) use text::{Text, Tokens, decode};
+pub(crate) use text::{Text, Tokens};
 
 /// A stretch of source text. Its ends may lie in different macro expansions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,7 +1,6 @@
 //! The decoded text of one file.
 
 use std::any::Any;
-use std::borrow::Cow;
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
@@ -19,7 +18,7 @@ pub(crate) struct Text {
 
 impl Text {
     pub(crate) fn decode(bytes: &[u8]) -> Self {
-        let text = decode(bytes);
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let text = match memchr::memchr(b'\r', text.as_bytes()) {
             Some(_) => with_line_feeds(&text),
             None => text.into_owned(),
@@ -59,23 +58,6 @@ impl Text {
 impl fmt::Debug for Text {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} bytes", self.text.len())
-    }
-}
-
-/// UTF-8, or UTF-16 after its byte-order mark. `encoding_rs` would add the tables of every other
-/// encoding, a tenth of what the playground downloads.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = (bytes.chunks(2)).map(|pair| pair.try_into().map_or(0xfffd, unit));
-        String::from_utf16_lossy(&Vec::from_iter(units)).into()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        // The strict check is much the faster.
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Cow::from)
-        }
     }
 }
 

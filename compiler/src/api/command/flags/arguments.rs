@@ -29,7 +29,7 @@ impl Arguments {
             if let Some(path) = argument.strip_prefix('@') {
                 let bytes = fs::read(path)
                     .map_err(|error| format!("cannot read the response file {path}: {error}"))?;
-                expanded.extend(split_response(&crate::base::source::decode(&bytes)));
+                expanded.extend(split_response(&encoding_rs::UTF_8.decode(&bytes).0));
             } else {
                 expanded.push_back(argument);
             }
