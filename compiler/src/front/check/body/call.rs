@@ -366,6 +366,12 @@ impl BodyChecker<'_, '_> {
         self.fail(report)
     }
 
+    /// Static or not.
+    fn is_method(&self, function: Handle<Function>) -> bool {
+        let mut scopes = self.scopes.outwards(self.functions[function].source.scope);
+        scopes.any(|scope| matches!(self.scopes[scope].kind, ScopeKind::Struct(_)))
+    }
+
     pub fn function_call(
         &mut self,
         function: Handle<Function>,
@@ -400,6 +406,10 @@ impl BodyChecker<'_, '_> {
                         );
                     }
                     match self.unwritable_argument(place) {
+                        // DXC finds this out about a method only when it generates the call.
+                        Some(_) if self.is_unevaluated && self.is_method(function) => {
+                            self.convert(argument, ty)
+                        }
                         Some(report) => self.fail(report),
                         None => self.base_part(place, ty).unwrap_or(place),
                     }
