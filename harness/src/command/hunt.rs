@@ -131,6 +131,12 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         .collect();
     adapters.dedup();
     let routes: BTreeSet<_> = hunt.grounds.iter().map(|each| each.target.route).collect();
+    let choice = format!(
+        "{PROGRAMS} {} {:?} {}",
+        arguments.seed,
+        arguments.limit(),
+        hunt::list(&left_out)
+    );
     let header = Run {
         routes: routes.into_iter().collect(),
         shard: arguments.shard,
@@ -167,7 +173,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let programs = bar.position();
     bar.finish_and_clear();
     summarise(&hunt, programs, start.elapsed())?;
-    record(&hunt, recorder, pool)?;
+    record(&hunt, &choice, recorder, pool)?;
     let has_run = |ground: &Ground| ground.run.load(Ordering::Relaxed) > 0;
     Ok(
         match (hunt.findings().is_empty(), reduce::is_interrupted()) {
@@ -273,9 +279,14 @@ fn summarise(hunt: &Hunt, programs: u64, time: Duration) -> anyhow::Result<()> {
 }
 
 /// One test for each target's programs, and one for each finding on each target that has it.
-fn record(hunt: &Hunt, mut recorder: Recorder, pool: Pool) -> anyhow::Result<()> {
+///
+/// The programs have no one source or module. `choice`, which says what they were, stands for the
+/// first and the compiler's version for the second, so that the history can tell what changed.
+fn record(hunt: &Hunt, choice: &str, mut recorder: Recorder, pool: Pool) -> anyhow::Result<()> {
+    let compiler = hunt.grounds[0].target.compiler;
+    let identity = compiler.identity()?;
     let source = CaseSource {
-        hash: results::hash([PROGRAMS.as_bytes()]),
+        hash: results::hash([choice.as_bytes()]),
         files: Vec::new(),
     };
     for ground in &hunt.grounds {
@@ -295,18 +306,17 @@ fn record(hunt: &Hunt, mut recorder: Recorder, pool: Pool) -> anyhow::Result<()>
             seconds: 0.0,
             adapter_seconds: 0.0,
             case_hash: source.hash.clone(),
-            module_hash: None,
+            module_hash: Some(results::hash([identity.version.as_bytes()])),
             notes: Vec::new(),
             checks: Vec::new(),
             precision: Vec::new(),
         };
         recorder.add(test, &source);
     }
-    let compiler = hunt.grounds[0].target.compiler;
     let judge = Judge {
         pool,
         compiler,
-        identity: compiler.identity()?,
+        identity,
         retries: 0,
         known: Default::default(),
     };

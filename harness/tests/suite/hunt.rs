@@ -35,6 +35,20 @@ fn hlslc_computes_what_the_evaluator_computes() {
 }
 
 #[test]
+fn other_seeds_are_recorded_as_another_case() {
+    let sandbox = Sandbox::new();
+    let hash = |seed| {
+        let flags = ["--route=spirv", "--count=1", "--results=results.jsonl"];
+        hunt(&sandbox, &[&flags[..], &["--seed", seed]].concat()).expect(0, &[]);
+        let results = fs::read_to_string(sandbox.path("results.jsonl")).unwrap();
+        results.split("\"case_hash\"").nth(1).unwrap()[..18].to_owned()
+    };
+    let first = hash("1");
+    assert_eq!(hash("1"), first);
+    assert_ne!(hash("2"), first);
+}
+
+#[test]
 fn a_seed_gives_the_same_program_everywhere() {
     let hash = xxhash_rust::xxh3::xxh3_64(print(&["--seed", "7", "--count", "20"]).as_bytes());
     // It changes when the generator does, and must not change with the machine.
