@@ -195,6 +195,11 @@ impl Differ {
                 let finding = format!("value: {difference}, in round {number}");
                 report.add(Verdict::Different, finding);
                 report.symptoms.push(Symptom::WrongValue(resource));
+                // Two stand-ins can agree by chance, so not all that is undefined gets excused.
+                let doubts = report.dangers.iter().flatten().map(|danger| {
+                    format!("note: in that round the shader {}", danger.description())
+                });
+                report.findings.extend(doubts);
                 if let Some(root) = &self.pictures
                     && let Some(images) = round.pictures(self.bounds)
                 {

@@ -314,3 +314,15 @@ fn what_is_undefined_is_not_compared() {
     edited(source, source, &other).expect(0, &["a.hlsl: equal", "are undefined"]);
     edited(source, source, &other.replace("id.xxx, 5", "id.xx, 5, 5")).expect(1, &["`image.z` at"]);
 }
+
+#[test]
+fn a_difference_beside_undefined_behaviour_says_so() {
+    let source = "
+        RWStructuredBuffer<uint> results;
+        [numthreads(4, 1, 1)]
+        void main(uint id : SV_DispatchThreadID) {
+            uint zeros[2] = { 0, 0 };
+            results[id] = id == 0 ? 5 : zeros[id];
+        }";
+    edited(source, "5", "6").expect(1, &["in that round the shader indexes out of range"]);
+}
