@@ -8,12 +8,13 @@ RWStructuredBuffer<float> ends;
 #endif
 [shader("intersection")]
 void shells() {
+    Nothing nothing = { 0 };
     ends[0] = RayTCurrent();
-    ReportHit(9.5, 0, (Nothing)0);
+    ReportHit(9.5, 0, nothing);
     ends[1] = RayTCurrent();
-    ReportHit(9.75, 0, (Nothing)0);
+    ReportHit(9.75, 0, nothing);
     ends[2] = RayTCurrent();
-    ReportHit(9.25, 0, (Nothing)0);
+    ReportHit(9.25, 0, nothing);
     ends[3] = RayTCurrent();
 }
 
