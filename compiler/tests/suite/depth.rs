@@ -72,6 +72,28 @@ fn nested_statements() {
     }
 }
 
+#[cfg(feature = "naga")]
+#[test]
+fn nested_statements_through_naga() {
+    for open in [
+        "if (io[0]) {",
+        "while (io[0]) {",
+        "switch (io[0]) { case 1: io[2]++;",
+    ] {
+        let body = nested(80, [open, "io[1]++;", "}"]);
+        let text =
+            format!("RWStructuredBuffer<uint> io; [numthreads(1, 1, 1)] void main() {{ {body} }}");
+        let mut options = Options::default();
+        options.target = hlslc::Target::Wgpu;
+        let shader = crate::shaders::compile_with(&text, &options);
+        let translate = move || [shader.to_wgsl().unwrap(), shader.to_msl().unwrap()];
+        let thread = std::thread::Builder::new().stack_size(2 << 20);
+        for text in thread.spawn(translate).unwrap().join().unwrap() {
+            assert!(text.matches('{').count() > 80);
+        }
+    }
+}
+
 #[test]
 fn nested_structs() {
     assert_deepest_is_over(60, |depth| {

@@ -3,6 +3,7 @@
 pub(super) mod browser;
 mod metal;
 mod repair;
+mod stack;
 
 use std::iter;
 
@@ -62,7 +63,7 @@ impl Shader {
         &self,
         language: &str,
         capabilities: Capabilities,
-        write: impl FnOnce(&Module, &ModuleInfo) -> Translation,
+        write: impl Fn(&Module, &ModuleInfo) -> Translation + Sync,
     ) -> Result<String, Error> {
         let translate = || {
             // wgpu's clip space is Direct3D's.
@@ -80,16 +81,15 @@ impl Shader {
             let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module)?;
             write(&module, &info)
         };
-        let reason = match catch_panic(translate) {
-            Ok(Ok(text)) => return Ok(text),
-            Ok(Err(error)) => {
+        let attempt = || {
+            catch_panic(translate)?.map_err(|error| {
                 let causes = iter::successors(Some(&*error), |error| error.source());
-                causes
-                    .map(ToString::to_string)
-                    .collect::<Vec<_>>()
-                    .join(": ")
-            }
-            Err(message) => message,
+                Vec::from_iter(causes.map(ToString::to_string)).join(": ")
+            })
+        };
+        let reason = match stack::with_room_for(&self.words, attempt) {
+            Ok(text) => return Ok(text),
+            Err(reason) => reason,
         };
         let message = format!(
             "naga cannot translate {} to {language}: {reason}",
