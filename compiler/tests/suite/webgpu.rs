@@ -282,6 +282,19 @@ fn a_long_sum_is_translated_in_parts() {
 }
 
 #[test]
+fn inlining_nests_no_deeper_than_a_browser_allows() {
+    let call = |n| {
+        format!(
+            "uint f{}(uint x) {{ if (x > {n}) return x; return f{n}(x * 3); }}\n",
+            n + 1
+        )
+    };
+    let calls: String = (0..200).map(call).collect();
+    let main = compute("o[0] = f200(i);");
+    assert!(wgsl(&format!("uint f0(uint x) {{ return x; }} {calls} {main}")).contains("199u"));
+}
+
+#[test]
 fn a_long_chain_of_calls_is_inlined_or_refused_at_once() {
     let chain = |length: usize| {
         let call = |n| format!("uint f{}(uint x) {{ return f{n}(x + {n}); }}\n", n + 1);

@@ -30,6 +30,9 @@ const STRUCT_INSTRUCTIONS: usize = 256;
 /// Inlining that is not needed stops at this depth of calls and control flow.
 const COMFORTABLE_DEPTH: usize = 64;
 
+/// The same for a browser, with room for the branches that later passes add.
+const WGSL_DEPTH: usize = limits::WGSL_CONSTRUCT_DEPTH - 8;
+
 /// A larger static stays one, so that its initial value is not stored piece by piece.
 const LOCALISED_LEAVES: u32 = 256;
 
@@ -92,6 +95,10 @@ pub(crate) fn choose(
     let mut standings = vec![Standing::default(); count];
     let mut shared = vec![false; module.globals.len()];
     let mut growth = 0usize;
+    let deepest = match options.switches().standard_wgsl {
+        true => WGSL_DEPTH,
+        false => COMFORTABLE_DEPTH,
+    };
     for (handle, function) in module.functions.iter().rev() {
         let (index, survey) = (handle.index(), &surveys[handle.index()]);
         let mut standing = standings[index];
@@ -108,7 +115,7 @@ pub(crate) fn choose(
         let grown = growth.saturating_add(copies.saturating_mul(survey.instructions.max(1)));
         let is_cheap = tiny[index] && grown <= limits::INLINED_INSTRUCTIONS / 4;
         let is_wanted = options.optimise && !function.kept && (standing.calls == 1 || is_cheap);
-        let is_gain = is_wanted && depth + survey.depth <= COMFORTABLE_DEPTH;
+        let is_gain = is_wanted && depth + survey.depth <= deepest;
         choice.is_cut_short |= is_wanted && !is_gain && !is_needed;
         choice.illegal[index] = is_needed && !is_entry;
         choice.inlined[index] = (is_needed || is_gain) && !is_entry;
