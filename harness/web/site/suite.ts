@@ -18,6 +18,7 @@ interface Suite {
 
 /** A page that is left sooner than this into a test does not blame the test. */
 const HANG_MILLISECONDS = 2000;
+const LOCK_MILLISECONDS = 3000;
 const DRAW_MILLISECONDS = 250;
 const LEFT_IN_ORDER = `shadeproof left ${location.pathname}`;
 const LABEL = "shadeproof label";
@@ -113,17 +114,27 @@ function notify(heading: string, text: string) {
   show(notices, html("div", { class: "notice" }, html("b", {}, heading), text));
 }
 
-/** Only one tab works on the stored run at a time. A page that is being reloaded lets go at once. */
-async function exclusively(work: () => Promise<void>) {
+/**
+ * Only one tab works on the stored run at a time. Work that would replace another tab's run gives
+ * up. A page that has been reloaded waits, since its last self may be slow to let go.
+ */
+async function exclusively(work: () => Promise<void>, whenHeld: "give up" | "wait" = "give up") {
   isBusy = true;
   isStopping = false;
   draw();
+  const waiting = new AbortController();
+  const patience = setTimeout(() => {
+    notify("The suite is running in another tab", "Stop it there, or wait for it to end.");
+    if (whenHeld === "give up") waiting.abort();
+  }, LOCK_MILLISECONDS);
   try {
-    await navigator.locks.request(location.pathname, { signal: AbortSignal.timeout(2000) }, work);
+    await navigator.locks.request(location.pathname, { signal: waiting.signal }, () => {
+      clearTimeout(patience);
+      show(notices);
+      return work();
+    });
   } catch (error) {
-    if (error instanceof DOMException && error.name === "TimeoutError") {
-      notify("The suite is running in another tab", "Stop it there, or wait for it to end.");
-    } else if (!isStopping) {
+    if (!waiting.signal.aborted && !isStopping) {
       notify("The run cannot go on", `${messageOf(error)}. The results so far are kept.`);
     }
   }
@@ -154,7 +165,6 @@ async function proceed() {
   if (!ready || !run) return;
   const { runner } = ready;
   runner.timeout = Math.max(Number(place().get("timeout")), 0) || DEFAULT_TIMEOUT;
-  show(notices);
   localStorage.removeItem(LEFT_IN_ORDER);
   const [since, clock] = [performance.now(), setInterval(draw, DRAW_MILLISECONDS)];
   // A phone would otherwise sleep. Being refused does no harm.
@@ -227,7 +237,7 @@ async function fetchSuite(): Promise<Suite> {
 async function load() {
   const fetched = fetchSuite();
   // Locks, like WebGPU, are only for secure pages.
-  if (isSecureContext) await exclusively(() => recover(fetched));
+  if (isSecureContext) await exclusively(() => recover(fetched), "wait");
   isBusy = true;
   draw();
   const [adapter, suite] = await Promise.all([findAdapter(), fetched]);
