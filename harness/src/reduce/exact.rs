@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value, toml};
 
+use super::hazards::Hazards;
 use super::target::{Symptom, Target, Targets, compiles};
 use super::{Oracle, is_interrupted, names, shrink};
 use crate::case::{Case, Check, Flag, Region, ResourceKind, Scalar, Slot, Stage, Step};
@@ -158,7 +159,11 @@ impl Program {
 
 impl Oracle for Exact<'_> {
     fn fails(&mut self, file: &Node, _: &str) -> bool {
-        self.adopt(file.clone(), self.best.launch.clone())
+        // The evaluator does not run the pixel shader that goes with a vertex shader.
+        let is_broken = |file| Hazards::of(file).lacks_result("pixel_main");
+        let is_vertex = matches!(self.best.launch.work, Work::Vertices(_));
+        (!is_vertex || !is_broken(file) || is_broken(&self.best.file))
+            && self.adopt(file.clone(), self.best.launch.clone())
     }
 
     fn observe(&self, file: &Node) -> Observed {

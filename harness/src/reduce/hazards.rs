@@ -63,6 +63,10 @@ impl Hazards {
         Self { unset, barriers }
     }
 
+    pub fn lacks_result(&self, function: &str) -> bool {
+        self.unset.contains(function)
+    }
+
     pub fn allows(&self, file: &Node) -> bool {
         let new = Self::of(file);
         new.unset.is_subset(&self.unset)
