@@ -222,3 +222,16 @@ fn mistakes_are_located_errors() {
         &["cannot express `raygeneration` shaders", "test.hlsl:1:"],
     );
 }
+
+#[test]
+fn a_shader_that_calls_others_is_not_asked_to_reconverge() {
+    let source = format!(
+        r#"{TYPES}
+        [shader("raygeneration")] void start() {{ Spot spot = {{ 1, 2 }}; CallShader(0, spot); }}
+        [shader("callable")] void shift(inout Spot spot) {{ spot.at++; }}"#
+    );
+    let mut options = library();
+    options.maximal_reconvergence = true;
+    let text = listing_with(&source, &options);
+    assert_eq!(text.matches("MaximallyReconverges").count(), 1, "{text}");
+}

@@ -9,8 +9,10 @@ use crate::back::spirv::writer::version;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::limits;
 use crate::base::options::Denormals;
+use crate::middle::ir;
 use crate::middle::passes::portable::{USE_VULKAN, cannot_express, ignores};
-use crate::model::stage::Mode;
+use crate::model::op::Op;
+use crate::model::stage::{Mode, StageOp};
 
 impl ModuleWriter<'_> {
     /// Declares a capability, with the extension or the version that brings it.
@@ -110,10 +112,28 @@ impl ModuleWriter<'_> {
         (self.writer.modes).push_joined(Spv::ExecutionMode, &head, operands);
     }
 
+    /// Whether the entry point calls other shaders. Its waves may then be regrouped, so Vulkan
+    /// forbids it to ask for reconvergence.
+    fn may_repack(&self) -> bool {
+        use StageOp::{CallShader, ReportHit, TraceRay};
+        let mut found = false;
+        for (_, function) in self.functions.iter().filter(|it| it.1.entry == self.entry) {
+            ir::for_each_instruction(&function.body, |handle| {
+                let code = function.instructions[handle].code;
+                found |= matches!(
+                    code,
+                    ir::Code::Op(Op::Stage(TraceRay | CallShader | ReportHit))
+                );
+            });
+        }
+        found
+    }
+
     /// The modes that the options add to every entry point.
     pub fn require_asked_modes(&mut self) {
         if self.options.maximal_reconvergence
             && !self.entry_point.modes.contains(&Mode::MaximallyReconverges)
+            && !self.may_repack()
         {
             self.require_mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
         }
