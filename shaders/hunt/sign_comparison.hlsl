@@ -1,0 +1,1 @@
+bool test(int x) { return sign(x) == -1; }
